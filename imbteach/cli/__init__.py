@@ -1,0 +1,44 @@
+"""The ``imbteach`` command: argument parsing and printing, nothing else.
+
+Each public module here is one subcommand, named after the module. It has a docstring (the
+help line), ``add_arguments(parser)`` and ``run(args)``, which returns the exit code and
+imports its tool only when called.
+"""
+
+import argparse
+import importlib
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="imbteach", description="A course on classification with imbalanced classes."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for found in pkgutil.iter_modules(__path__):
+        if not found.name.startswith("_"):
+            module = importlib.import_module(f"{__name__}.{found.name}")
+            summary = (module.__doc__ or "").partition("\n")[0]
+            command = commands.add_parser(found.name, help=summary, description=summary)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name in a script that the terminal cannot show must not stop a command.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    args = _parser().parse_args(argv)
+    try:
+        return args.run(args)
+    except (ValueError, OSError) as error:
+        print(f"imbteach: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("imbteach: interrupted.", file=sys.stderr)
+        return 130

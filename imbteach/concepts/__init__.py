@@ -1,0 +1,1 @@
+"""The ideas of the course as plain computations, with no drawing."""

@@ -1,0 +1,1 @@
+"""Tools for running a course: starting, grading, publishing and the study."""

@@ -1,0 +1,66 @@
+"""Give a learner their own copy of the course, and open it."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from imbteach.course.material import material
+
+WELCOME = "notebooks/00_welcome.ipynb"
+
+
+@dataclass
+class Copied:
+    """What a copy did, as paths relative to the learner's folder."""
+
+    added: list[Path] = field(default_factory=list)
+    kept: list[Path] = field(default_factory=list)
+
+
+def copy_missing(source: Path, target: Path, copied: Copied) -> None:
+    """Copy the files that ``target`` lacks, and note those that differ and were kept."""
+    for file in sorted(source.rglob("*")):
+        relative = file.relative_to(source)
+        if not file.is_file() or any(p.startswith((".", "__")) for p in relative.parts):
+            continue
+        copy = target / relative
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            # Contents only: a read-only installation must give a writable copy.
+            shutil.copyfile(file, copy)
+            copied.added.append(target.name / relative)
+        elif copy.read_bytes() != file.read_bytes():
+            copied.kept.append(target.name / relative)
+
+
+def copy_course(folder: Path) -> Copied:
+    """Put the lessons and exercises in ``folder``, overwriting nothing."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Name a folder for the course, new or existing.")
+    copied = Copied()
+    for name in ("notebooks", "exercises"):
+        copy_missing(material(name), folder / name, copied)
+    return copied
+
+
+def launch(folder: Path) -> int:
+    """Run JupyterLab in ``folder``, on the welcome page, until the learner stops it."""
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{WELCOME}",
+        # The news and update pop-ups need the network, and cover a slide.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    with subprocess.Popen(command) as server:
+        while True:
+            try:
+                return server.wait()
+            except KeyboardInterrupt:
+                # JupyterLab got the same Ctrl-C, and asks before it shuts down.
+                continue

@@ -1,0 +1,1 @@
+"""Explorers: Python computes once, and the browser draws."""
