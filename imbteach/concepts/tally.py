@@ -83,7 +83,7 @@ def tally(
 
 
 def typed_table(
-    table: ArrayLike, labels: Iterable[Any] | None
+    table: Any, labels: Iterable[Any] | None
 ) -> tuple[NDArray[np.int64], list[Any]]:
     """Check a table of counts. A DataFrame is read by its row and column names."""
     names = None if labels is None else _declared(labels)
