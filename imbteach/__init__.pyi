@@ -1,7 +1,7 @@
 from .concepts.confusion import Confusion as Confusion
+from .concepts.counts import class_counts as class_counts
 from .concepts.datasets import Dataset as Dataset
 from .concepts.datasets import load as load
-from .concepts.imbalance import class_counts as class_counts
 from .concepts.imbalance import class_distribution as class_distribution
 from .concepts.imbalance import furthest_distribution as furthest_distribution
 from .concepts.imbalance import imbalance_degree as imbalance_degree
