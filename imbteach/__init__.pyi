@@ -1,3 +1,4 @@
+from . import homework as homework
 from .concepts.confusion import Confusion as Confusion
 from .concepts.counts import class_counts as class_counts
 from .concepts.datasets import Dataset as Dataset

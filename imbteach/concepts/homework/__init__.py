@@ -1,0 +1,1 @@
+"""General checks and personal numbers for assignments, public as `imbteach.homework`."""
