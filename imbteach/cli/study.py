@@ -1,0 +1,105 @@
+"""Rerun the imbalance-degree paper's second study: does imbalance predict difficulty?"""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from imbteach.concepts.ranks import Ranking
+    from imbteach.concepts.study import Study
+    from imbteach.course.study.collection import Problem
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = parser.add_argument
+    add(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="a folder of ARFF or CSV files (default: the bundled multi-class data sets)",
+    )
+    add(
+        "--out",
+        type=Path,
+        default=Path("imbteach-study"),
+        metavar="DIR",
+        help="where results go, and where a stopped study resumes (default: %(default)s)",
+    )
+    add("--target", metavar="NAME", help="the class column (default: each file's last)")
+    add(
+        "--repeats",
+        type=int,
+        default=10,
+        metavar="N",
+        help="repeats of 10-fold cross-validation (default: %(default)s)",
+    )
+    add(
+        "--learners",
+        nargs="+",
+        metavar="NAME",
+        help="some of: tree ripper neural_net naive_bayes svm (default: all)",
+    )
+    add("--smote", action="store_true", help="compare with SMOTE inside the training folds")
+    add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one per core)")
+
+
+def _describe(problem: "Problem", folds: int) -> None:
+    counts = problem.counts
+    notes = {
+        f"with fewer than {folds} examples": counts.between(1, folds - 1).sum(),
+        "empty and scored as recall 1": (counts == 0).sum(),
+    }
+    print(
+        f"{problem.name}: {counts.sum():,} rows, {problem.numeric.shape[1]} numeric and "
+        f"{problem.nominal.shape[1]} nominal features, {len(counts)} classes",
+        *(f"{number} {note}" for note, number in notes.items() if number),
+        sep=", ",
+    )
+
+
+def _summarise(study: "Study", rankings: "dict[str, Ranking]") -> None:
+    correlations = 100 * study.correlations()
+    print("Pearson correlation x 100 with IR, and with ID - (m - 1); lower is better.")
+    print(correlations.to_string(float_format="{:.0f}".format, na_rep="undefined"))
+    if correlations.isna().any(axis=None):
+        print("A correlation needs three or more data sets, on which both of its sides vary.")
+    if not rankings:
+        print("No rank test: it needs two or more learners whose correlations are defined.")
+    for score, ranking in rankings.items():
+        better = [first for first, second in ranking.differing() if second == "IR"]
+        print(
+            f"{score}: IR's mean rank is {ranking.mean_ranks['IR']:.1f} of 7, Friedman p = "
+            f"{ranking.friedman_p:.2g}; significantly better: {', '.join(better) or 'none'}."
+        )
+
+
+def run(args: argparse.Namespace) -> int:
+    """Read, train what is still to do, and report."""
+    from tqdm import tqdm
+
+    from imbteach.concepts.study import Study
+    from imbteach.course.study.collection import FOLDS, read_collection
+    from imbteach.course.study.report import check_out, write_report
+    from imbteach.course.study.run import collect, pending, plan, train
+
+    check_out(args.out, args.data)
+    problems = read_collection(args.data, args.target)
+    runs = plan(problems, args.learners, args.repeats, args.smote, args.out)
+    for problem in problems:
+        _describe(problem, FOLDS)
+    to_do = pending(runs)
+    done = len(runs) - len(to_do)
+    print(f"Cross-validations: {len(runs):,}, of which {done:,} are already done.")
+    if to_do:
+        print("You can stop at any time: the same command carries on from there.", flush=True)
+        with tqdm(total=len(runs), initial=done, unit="run", smoothing=0, mininterval=1) as bar:
+            train(to_do, args.jobs, bar.update)
+
+    arms = {"without_smote": False, "with_smote": True} if args.smote else {"": False}
+    for name, smote in arms.items():
+        study = Study(collect(run for run in runs if run.smote == smote))
+        rankings = write_report(study, args.out / name)
+        print(f"\nResults in {args.out / name}")
+        _summarise(study, rankings)
+    return 0

@@ -1,0 +1,1 @@
+"""The second study of the imbalance-degree paper: does imbalance predict difficulty?"""

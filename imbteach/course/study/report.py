@@ -1,0 +1,70 @@
+"""Write a study's tables and diagrams."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from imbteach.concepts.ranks import Ranking, rank
+from imbteach.concepts.study import SCORES, Study
+from imbteach.views.ranks import plot_critical_difference
+
+_TABLES = ["recalls", "summaries", "scores", "pearson", "spearman", "ranks", "pairs"]
+FILES = [f"{name}.csv" for name in _TABLES] + [f"ranks_{score}.png" for score in SCORES]
+
+
+def check_out(out: Path, data: Path | None) -> None:
+    """Refuse a folder in which results would overwrite, or later be taken for, users' files."""
+    if out.is_file() or (data is not None and out.resolve() == data.resolve()):
+        raise ValueError(f"--out needs a folder of its own, apart from the data, not {out}.")
+    taken = [name for name in [*FILES, "with_smote", "without_smote"] if (out / name).exists()]
+    if taken and not (out / "runs").is_dir():
+        raise ValueError(
+            f"{out / taken[0]} was not written by a study and would be overwritten. "
+            "Choose another folder with --out."
+        )
+
+
+def _save(table: pd.DataFrame, path: Path) -> None:
+    # A spreadsheet would run a class or file name that starts like a formula.
+    inert = table.replace(r"^(?=[=+\-@])(?![+-]?[\d.]+$)", "'", regex=True)
+    inert.to_csv(path, index=False, encoding="utf-8", lineterminator="\n", float_format="%.6g")
+
+
+def write_report(study: Study, folder: Path) -> dict[str, Ranking]:
+    """Write the files, and return the rank test of each score that allows one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    # A diagram from an earlier call must not outlive the numbers that it was drawn from.
+    for name in FILES:
+        (folder / name).unlink(missing_ok=True)
+    pearson = study.correlations()
+    scores = study.scores.melt(ignore_index=False)
+    _save(study.recalls, folder / "recalls.csv")
+    _save(study.summaries.reset_index(), folder / "summaries.csv")
+    _save(scores.reset_index(), folder / "scores.csv")
+    _save(pearson.reset_index(), folder / "pearson.csv")
+    _save(study.correlations("spearman").reset_index(), folder / "spearman.csv")
+
+    rankings = {}
+    for score, title in SCORES.items():
+        table = pearson.xs(score, level="score").dropna()
+        if len(table) >= 2:
+            rankings[score] = rank(table)
+            figure = Figure(figsize=(8, 3.4), layout="constrained")
+            plot_critical_difference(table, figure.subplots()).set_title(
+                f"{title} of the recalls"
+            )
+            figure.savefig(folder / f"ranks_{score}.png", dpi=150)
+    if rankings:
+        pairs = pd.concat({score: r.pairs for score, r in rankings.items()}, names=["score"])
+        _save(rank_table(rankings).reset_index(), folder / "ranks.csv")
+        _save(pairs.reset_index(), folder / "pairs.csv")
+    return rankings
+
+
+def rank_table(rankings: dict[str, Ranking]) -> pd.DataFrame:
+    """Return a row per score: each summary's mean rank, and Friedman's p-value."""
+    rows = {
+        score: {**r.mean_ranks, "friedman_p": r.friedman_p} for score, r in rankings.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("score")
