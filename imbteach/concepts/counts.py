@@ -84,8 +84,8 @@ def as_counts(counts: Counts) -> NDArray[Any]:
         values = column.to_numpy(np.float32 if column.dtype == np.float32 else np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"counts must be one plain number per class ({error}).") from None
-    if not np.isfinite(values).all():
-        raise ValueError("counts has infinite values. Pass finite counts or proportions.")
+    if np.abs(values, dtype=float).max() > 1e290:
+        raise ValueError("counts has infinite or vast values. Pass real counts or proportions.")
     if values.min() < 0:
         raise ValueError(
             f"counts cannot be negative, but holds {values.min():g}. "

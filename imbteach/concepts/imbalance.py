@@ -74,8 +74,8 @@ def minority_count(counts: Counts) -> int:
     Parameters
     ----------
     counts : sequence, mapping or Series
-        A count or a proportion for each class. A proportion that misses 1/K only by
-        floating-point rounding is taken to equal it.
+        A count or a proportion for each class. Whole counts are compared exactly. A
+        proportion within a billionth of 1/K (a millionth in single precision) equals it.
 
     Examples
     --------
@@ -85,10 +85,11 @@ def minority_count(counts: Counts) -> int:
     0
     """
     values = as_counts(counts)
-    # 1/K is not exact in floating point. This much slack forgives rounding, yet a class that
-    # is one example short still counts, up to 10**14 examples.
-    slack = 16 * float(np.finfo(values.dtype).eps)
-    return int(np.sum(_shares(values) * len(values) < 1 - slack))
+    n_classes, total = len(values), values.sum(dtype=float)
+    # Whole numbers compare exactly. Proportions cannot: 1/K is not exact in floating point.
+    whole = total < 2**53 and (values == np.floor(values)).all()
+    slack = 0 if whole else 1e-6 if values.dtype == np.float32 else 1e-9
+    return int(np.sum(values.astype(float) * n_classes < total * (1 - slack)))
 
 
 def imbalance_kind(counts: Counts) -> str:

@@ -53,7 +53,7 @@ def _check_text(column: pd.Series) -> None:
     values = pd.Series(column.dropna().unique())
     numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce")
     if numbers.notna().sum() > max(FOLDS, len(values) / 2):
-        words = values[numbers.isna()]
+        words = values[~np.isfinite(numbers)]
         found = f"also {listed(words, 3)}" if len(words) else "with two kinds of decimal mark"
         raise ValueError(
             f"{column.name!r} holds numbers, but {found}. "
@@ -64,11 +64,12 @@ def _check_text(column: pd.Series) -> None:
             f"{column.name!r} has {len(values):,} different texts in {len(column):,} rows, "
             "so it looks like a name, date or identifier. Delete the column."
         )
-    alike = values[values.str.casefold().duplicated(keep=False)]
+    spelling = values.str.normalize("NFKC").str.casefold().str.rstrip(".")
+    alike = values[spelling.duplicated(keep=False)]
     if len(alike):
         raise ValueError(
-            f"{column.name!r} has values that differ only in letter case: {listed(alike, 4)}. "
-            "Spell each category one way."
+            f"{column.name!r} has {listed(alike, 4)}, which differ only in letter case, "
+            "a full stop or the form of a letter. Spell each category one way."
         )
 
 
