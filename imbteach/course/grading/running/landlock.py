@@ -12,7 +12,7 @@ import imbteach
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
-_MAKE_DEVICES = 1 << 6 | 1 << 11
+_MAKE_DEVICES_AND_LINKS = 1 << 6 | 1 << 11 | 1 << 12
 _RIGHTS_KNOWN = {1: 13, 2: 14}  # By Landlock version; later ones know at least 15.
 
 _SYSTEM = [
@@ -89,7 +89,7 @@ def confine(grants: dict[str, int], scratch: Path) -> None:
     own = {
         "/proc/self": _READ_FILE | _READ_DIR,
         os.devnull: _READ_FILE | _WRITE_FILE,
-        str(scratch): everything & ~(_EXECUTE | _MAKE_DEVICES),
+        str(scratch): everything & ~(_EXECUTE | _MAKE_DEVICES_AND_LINKS),
     }
     for path, rights in (grants | own).items():
         try:

@@ -19,7 +19,12 @@ from imbteach.course.grading.running import landlock, seccomp
 
 CAN_FORK = sys.platform == "linux"
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "TZ", "SYSTEMROOT", "CONDA_PREFIX")
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
+_ONE_THREAD = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "LOKY_MAX_CPU_COUNT",
+)
 
 
 def why_uncontained() -> str:
@@ -36,7 +41,9 @@ def _environment(home: Path) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **dict.fromkeys(_ONE_THREAD, "1"),
-        **dict.fromkeys(("HOME", "USERPROFILE", "TEMP", "IPYTHONDIR", "MPLCONFIGDIR"), str(home)),
+        **dict.fromkeys(
+            ("HOME", "USERPROFILE", "TEMP", "IPYTHONDIR", "MPLCONFIGDIR"), str(home)
+        ),
         "PYTHONPATH": os.pathsep.join(p for p in sys.path if p and Path(p).is_absolute()),
         "PYTHONUTF8": "1",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
@@ -100,7 +107,9 @@ class Launcher:
     def _order(self, order: dict[str, Any], pipes: Iterable[int] = ()) -> int:
         socket.send_fds(self._control, [json.dumps(order).encode()], list(pipes))
         if not (answer := self._control.recv(32)):
-            raise OSError("The process that runs the notebooks has died. Run the command again.")
+            raise OSError(
+                "The process that runs the notebooks has died. Run the command again."
+            )
         return int(answer)
 
     def preload(self, modules: Iterable[str]) -> None:
@@ -159,4 +168,5 @@ class Launcher:
             self._control.close()
             self._server.kill()
             self._server.wait()
-        self._folder.cleanup()
+        with contextlib.suppress(RecursionError):  # Folders nested beyond reason.
+            self._folder.cleanup()

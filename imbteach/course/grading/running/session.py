@@ -21,6 +21,7 @@ MOST_REPLY_BYTES = 3_000_000
 MOST_OUTPUT_BYTES = 10_000_000
 MOST_SCRATCH_BYTES = 500_000_000
 MOST_SCRATCH_FILES = 10_000
+MOST_SCRATCH_DEPTH = 100
 
 
 class Code(NamedTuple):
@@ -80,14 +81,16 @@ def _run(process: Process, cell: Code) -> Ran | None:
 
 def _too_full(scratch: Path) -> bool:
     size = count = 0
-    for folder, folders, files in os.walk(scratch):
+    errors: list[OSError] = []
+    for folder, folders, files in os.walk(scratch, onerror=errors.append):
         count += len(folders) + len(files)
-        if count > MOST_SCRATCH_FILES:
+        if count > MOST_SCRATCH_FILES or folder.count(os.sep) > MOST_SCRATCH_DEPTH:
             return True
         for name in files:
             with contextlib.suppress(OSError):
                 size += Path(folder, name).lstat().st_size
-    return size > MOST_SCRATCH_BYTES
+    unreadable = any(not isinstance(error, FileNotFoundError) for error in errors)
+    return unreadable or size > MOST_SCRATCH_BYTES
 
 
 class _Watch(threading.Thread):
@@ -110,7 +113,7 @@ class _Watch(threading.Thread):
                 self.process.interrupt()
             if late > GRACE_SECONDS:
                 self.process.kill()
-            if _too_full(self.scratch):
+            elif _too_full(self.scratch):
                 self.trouble = "wrote too much to the disk"
                 self.process.kill()
 

@@ -44,7 +44,9 @@ class _Outputs:
 
     def display(self, data: dict[str, Any]) -> None:
         if image := data.get("image/png"):
-            self.add("png", image if isinstance(image, str) else base64.b64encode(image).decode())
+            self.add(
+                "png", image if isinstance(image, str) else base64.b64encode(image).decode()
+            )
         else:
             self.add("text", f"{data.get('text/plain', '')}\n")
 
@@ -64,8 +66,15 @@ class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         self.shell.outputs.display(data)
 
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.outputs = _Outputs()
+
 
 class _Hook(DisplayHook):
+    def quiet(self) -> bool:
+        cell = self.shell.transform_cell(self.shell.source)
+        return bool(self.semicolon_at_end_of_expression(cell))
+
     def write_output_prompt(self) -> None:
         pass
 
@@ -73,7 +82,7 @@ class _Hook(DisplayHook):
         self.shell.outputs.display(format_dict)
 
 
-class ExitCalled(SystemExit):
+class ExitCalled(BaseException):
     """The cell called ``exit()`` or ``quit()``, which would have ended a kernel."""
 
 
@@ -94,6 +103,7 @@ class Shell(InteractiveShell):
     """Runs one cell at a time and reports its outputs, error and last value."""
 
     outputs = _Outputs()
+    source = ""
 
     def enable_gui(self, gui: str | None = None) -> None:
         """Figures are drawn inline, with no event loop."""
@@ -133,7 +143,7 @@ class Shell(InteractiveShell):
 
     def run(self, source: str, test: bool) -> dict[str, Any]:
         """Run one cell."""
-        self.outputs = _Outputs()
+        self.outputs, self.source = _Outputs(), source
         sys.stdout = sys.stderr = _Stream(self)
         self.user_ns.update(exit=_exit, quit=_exit)
         self.ast_node_interactivity = "last_expr"

@@ -19,13 +19,13 @@ from typing import Any, NoReturn
 
 from imbteach.course.grading.running.shell import Shell, new_shell
 
-MOST_FILE_BYTES = 200_000_000
+MOST_FILE_BYTES = 100_000_000
 
 
 def _answer_cells(shell: Shell, requests: int, replies: int, scratch: Path) -> NoReturn:
     os.chdir(scratch)
     sys.path.insert(0, "")
-    os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
+    os.environ.update(HOME=str(scratch), TMPDIR=str(scratch), MPLCONFIGDIR=str(scratch))
     tempfile.tempdir = str(scratch)
     loaded = set(sys.modules)
     with (
@@ -59,7 +59,7 @@ def _become_student(order: dict[str, Any], grants: dict[str, int] | None) -> Non
     for limit, most in [
         (resource.RLIMIT_AS, pages * resource.getpagesize() + order["memory"]),
         (resource.RLIMIT_FSIZE, MOST_FILE_BYTES),
-        (resource.RLIMIT_NOFILE, 256),
+        (resource.RLIMIT_NOFILE, 128),
         (resource.RLIMIT_CORE, 0),
     ]:
         with contextlib.suppress(ValueError):  # The limit in force is lower already.

@@ -1,0 +1,80 @@
+"""Mark a class from the LMS download, and write grades, feedback and a class report."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from imbteach.cli._course import add_assignment, printable, short
+
+_ROUTINE = ("is a receipt", "is an earlier attempt", "is a copy")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_assignment(parser)
+    parser.add_argument(
+        "submissions", type=Path, metavar="SUBMISSIONS", help="the LMS's zip, or a folder"
+    )
+    parser.add_argument(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="the LMS's gradebook export, or a CSV with a 'student' column",
+    )
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        metavar="N",
+        help="notebooks to run at once (default: one per core, up to 8)",
+    )
+
+
+def _progress(items: Iterable, total: int) -> Iterable:
+    from tqdm import tqdm
+
+    return tqdm(items, "Marking", total, unit=" notebooks", disable=None)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Grade, then print what needs attention."""
+    from imbteach.course.grading.batch import grade
+    from imbteach.course.grading.course import Course
+
+    course = Course(args.course)
+    try:
+        done = grade(
+            course, args.assignment, args.submissions, args.roster, args.jobs, _progress
+        )
+    except KeyboardInterrupt:
+        print("\nThe marks so far are saved. Run the same command to carry on.")
+        raise
+    counts = Counter(result.status for result in done.results)
+    tally = ", ".join(f"{counts[s]} {s}" for s in ("graded", "review", "failed", "missing"))
+    layouts = " and ".join(sorted(name.title() for name in done.intake.layouts))
+    print(
+        f"{args.assignment}: {tally}. {layouts} layout; {done.marked_now} marked in this run."
+    )
+    for status in ("failed", "review", "missing"):
+        for result in (result for result in done.results if result.status == status):
+            print(printable(f"  {status:8}{result.student}: {result.remarks}".rstrip(": ")))
+    if noted := sum(
+        result.status == "graded" and bool(result.notes) for result in done.results
+    ):
+        print(f"Graded with a note in the grades file (late, blank or mended): {noted}.")
+    if unused := done.intake.unused:
+        print(f"Files not marked: {len(unused)}.")
+        for why, count in Counter(why for why in unused.values() if why in _ROUTINE).items():
+            print(f"  {count} x {why.partition(' ')[2]}")
+        for name, why in unused.items():
+            if why not in _ROUTINE:
+                print(printable(f"  {name} {why}"))
+    for warning in done.warnings:
+        print(f"Warning: {warning}")
+    print(f"Grades:   {short(done.grades)}")
+    print(f"Report:   {short(done.report)}")
+    print(f"Feedback: {short(course.folder('feedback', ''))}")
+    if unmarked := sum(result.unmarked for result in done.results):
+        print(f"Written answers to mark: {unmarked}. Run 'jupyter lab' in the course folder,")
+        print("and choose Nbgrader > Formgrader > Manual Grading.")
+    return 0

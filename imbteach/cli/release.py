@@ -1,0 +1,26 @@
+"""Make the students' version of an assignment from its solution notebook."""
+
+import argparse
+
+from imbteach.cli._course import add_assignment, short
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_assignment(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Release, and list what to hand out."""
+    from imbteach.course.grading.course import Course
+    from imbteach.course.grading.release import release
+
+    released = release(Course(args.course), args.assignment)
+    print("Hand out:")
+    for path in released.handed_out:
+        print(f"  {short(path)}")
+    if released.held_back:
+        print("Held back, as the students' notebook does not name them:")
+        for name in released.held_back:
+            print(f"  {name}")
+    return 0

@@ -1,0 +1,72 @@
+"""An nbgrader course folder: its settings, and where everything lives in it."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import Execute
+from traitlets import Bool, Float, TraitError
+from traitlets.config import Configurable, PyFileConfigLoader
+
+CONFIG = "nbgrader_config.py"
+
+
+class Grading(Configurable):
+    """The settings that ``c.Grading`` takes in ``nbgrader_config.py``."""
+
+    contain = Bool(True).tag(config=True)
+    memory_gb = Float(2, min=0.1).tag(config=True)
+
+
+class Course:
+    """A course folder, as its ``nbgrader_config.py`` describes it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        if not (self.root / CONFIG).is_file():
+            raise ValueError(
+                f"{self.root} is not a course: it has no {CONFIG}. Name yours with --course, "
+                "or make one with 'imbteach init COURSE'."
+            )
+        try:
+            self.config = PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
+            self.config.CourseDirectory.root = str(self.root)
+            self.folders = CourseDirectory(config=self.config)
+            self.settings = Grading(config=self.config)
+            self.seconds = Execute(config=self.config).timeout or 3600
+        except (SyntaxError, NameError, ImportError, TraitError) as error:
+            raise ValueError(f"Mend {self.root / CONFIG}: {error}") from None
+
+    def folder(self, step: str, assignment: str, student: str = ".") -> Path:
+        """Return an assignment's folder at one of nbgrader's steps, such as ``source``."""
+        name = getattr(self.folders, f"{step}_directory")
+        return Path(self.folders.format_path(name, student, assignment))
+
+    def assignments(self) -> list[str]:
+        """List the assignments that have a solution notebook."""
+        folders = self.folder("source", "").glob("[!.]*/")
+        return sorted(folder.name for folder in folders if any(folder.glob("*.ipynb")))
+
+    def state(self, assignment: str) -> Path:
+        """Return the folder that remembers what has been released and marked."""
+        return self.root / ".imbteach" / assignment
+
+    def gradebook(self) -> Gradebook:
+        """Open nbgrader's gradebook."""
+        return Gradebook(self.folders.db_url, self.folders.course_id or "default_course")
+
+    @contextlib.contextmanager
+    def locked(self, assignment: str) -> Iterator[None]:
+        """Keep other commands off an assignment. SQLite's lock dies with its process."""
+        self.state(assignment).mkdir(parents=True, exist_ok=True)
+        with contextlib.closing(sqlite3.connect(self.state(assignment) / "lock", 0)) as lock:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError:
+                raise ValueError(
+                    f"Another imbteach command is working on {assignment}. Let it finish."
+                ) from None
+            yield

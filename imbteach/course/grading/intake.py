@@ -1,0 +1,141 @@
+"""Take a download into the course: one record, and one copied notebook, per student."""
+
+import os
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from imbteach.course.grading import download, lms
+from imbteach.course.grading.assignment import Assignment
+from imbteach.course.grading.attempts import Choice, Chooser
+from imbteach.course.grading.course import Course
+from imbteach.course.grading.files import digest, write
+from imbteach.course.grading.lms import Origin, Sender
+from imbteach.course.grading.people import People, Person
+from imbteach.course.grading.records import Note, Record
+
+
+@dataclass
+class Intake:
+    """Which layouts were seen, and why each file that was not marked was not."""
+
+    layouts: set[str] = field(default_factory=set)
+    unused: dict[str, str] = field(default_factory=dict)
+
+
+def _students(
+    senders: set[Sender], people: People, records: dict[str, Record]
+) -> dict[Sender, str]:
+    """Name each sender. A name, once given, is kept, since marks are filed under it."""
+    matches = people.match(senders | {record.sender for record in records.values()})
+
+    def identity(sender: Sender) -> tuple[str, str]:
+        match = matches[sender]
+        return ("roster", match.student) if isinstance(match, Person) else sender[:2]
+
+    names = {identity(record.sender): student for student, record in records.items()}
+    on_roster = {person.student for person in people.all}
+    for sender in sorted(senders):
+        if identity(sender) in names:
+            continue
+        kind, name = identity(sender)
+        taken = set(names.values()) | (set() if kind == "roster" else on_roster)
+        if kind == "brightspace":
+            namesakes = {other.id for other in senders if other.name == sender.name}
+            name = sender.name if len(namesakes) == 1 else f"{sender.name} {sender.id}"
+        # A plain file that bears the name of an earlier LMS submission is a correction to it.
+        if name in taken and not (sender.lms == "plain" and name in records):
+            name = f"{name} {sender.lms} {sender.id}"
+        names[identity(sender)] = name
+    return {sender: names[identity(sender)] for sender in senders}
+
+
+def _lateness(origin: Origin, due: datetime | None) -> list[Note]:
+    if (
+        due
+        and re.match(r"\d{4}-", origin.attempt)
+        and origin.attempt > f"{due:%Y-%m-%d %H:%M:%S}"
+    ):
+        return [Note(f"late: handed in {origin.attempt}")]
+    return [Note("late")] if origin.late else []
+
+
+def _keep(course: Course, assignment: Assignment, record: Record, content: bytes) -> Path:
+    """Copy a notebook to where nbgrader expects it, moving an earlier one aside."""
+    copy = course.folder("submitted", assignment.name, record.folder) / assignment.path.name
+    if copy.exists() and (earlier := copy.read_bytes()) != content:
+        write(
+            course.state(assignment.name) / f"earlier/{record.folder}/{digest(earlier)}.ipynb",
+            earlier,
+        )
+    write(copy, content)
+    return copy
+
+
+def _superseded(choice: Choice, record: Record) -> bool:
+    same_lms = choice.origin.sender.lms == record.sender.lms
+    return same_lms and not record.failure and "" < choice.origin.attempt < record.attempt
+
+
+def take_in(
+    course: Course,
+    assignment: Assignment,
+    source: Path,
+    people: People,
+    records: dict[str, Record],
+    due: datetime | None,
+) -> Intake:
+    """Add the download to ``records``. Students who are not in it keep what they had."""
+    intake, chooser = Intake(), Chooser(course, assignment)
+    source = source.resolve()
+    submitted = course.folder("submitted", "").resolve()
+    if course.root.is_relative_to(source):
+        raise ValueError(f"{source} holds the course itself. Name the folder of submissions.")
+    with download.opened(source) as files:
+        if source == submitted:
+            files = [file for file in files if file.path.parts[1:2] == (assignment.name,)]
+        known = {
+            name.casefold() for name in (*records, *(i for p in people.all for i in p.ids))
+        }
+        origins = lms.origins([file.path for file in files], assignment.name, known)
+        if not origins:
+            raise ValueError(
+                f"{source} holds no submissions. Name the zip that your LMS gave you, or a "
+                "folder of <student>.ipynb or <student>/<any name>.ipynb."
+            )
+        students = _students({origin.sender for origin in origins.values()}, people, records)
+        handed_in = defaultdict(list)
+        for file in files:
+            if origin := origins.get(file.path):
+                handed_in[students[origin.sender]].append((file, origin))
+                intake.layouts.add(origin.sender.lms)
+            else:
+                intake.unused[str(file.path)] = "belongs to no student"
+        for student, theirs in handed_in.items():
+            choice = chooser.choose(theirs)
+            intake.unused |= choice.unused
+            before = records.get(student)
+            if before and _superseded(choice, before):
+                if choice.file:
+                    intake.unused[str(choice.file.path)] = "is an earlier attempt"
+                continue
+            record = Record(student, choice.origin.sender, choice.origin.attempt)
+            record.failure = choice.failure
+            record.notes = _lateness(choice.origin, due) + choice.notes
+            if before:
+                record.marked = before.marked
+                if record.sender.lms == "plain" != before.sender.lms:
+                    record.sender, record.attempt = before.sender, before.attempt
+                    record.notes += [n for n in before.notes if n.text.startswith("late")]
+            if choice.file:
+                content = choice.file.read()
+                in_place = source / choice.file.path
+                if not (source == submitted and in_place.is_file()):
+                    in_place = _keep(course, assignment, record, content)
+                record.file = os.path.relpath(in_place, course.root).replace(os.sep, "/")
+                record.file_digest = digest(content)
+            record.save(course.state(assignment.name))
+            records[student] = record
+    return intake
