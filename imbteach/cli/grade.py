@@ -62,6 +62,8 @@ def run(args: argparse.Namespace) -> int:
         result.status == "graded" and bool(result.notes) for result in done.results
     ):
         print(f"Graded with a note in the grades file (late, blank or mended): {noted}.")
+    if done.intake.from_before:
+        print(f"Kept from an earlier run, and not in this download: {done.intake.from_before}.")
     if unused := done.intake.unused:
         print(f"Files not marked: {len(unused)}.")
         for why, count in Counter(why for why in unused.values() if why in _ROUTINE).items():
@@ -73,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"Warning: {warning}")
     print(f"Grades:   {short(done.grades)}")
     print(f"Report:   {short(done.report)}")
-    print(f"Feedback: {short(course.folder('feedback', ''))}")
+    print(f"Feedback: {short(course.folder('feedback', args.assignment, '<student>'))}")
     if unmarked := sum(result.unmarked for result in done.results):
         print(f"Written answers to mark: {unmarked}. Run 'jupyter lab' in the course folder,")
         print("and choose Nbgrader > Formgrader > Manual Grading.")

@@ -30,7 +30,6 @@ def run(args: argparse.Namespace) -> int:
     if args.example:
         folder = write_example(course).name
         print("To grade the made-up class, run this in the course folder:")
-        print(
-            f"  imbteach grade {ASSIGNMENT} {folder}/submissions.zip --roster {folder}/gradebook.csv"
-        )
+        files = f"{folder}/submissions.zip --roster {folder}/gradebook.csv"
+        print(f"  imbteach grade {ASSIGNMENT} {files}")
     return 0

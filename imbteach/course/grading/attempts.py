@@ -35,6 +35,7 @@ class Choice:
     """The file to mark or why there is none, and what became of each other file."""
 
     origin: Origin
+    delivery: str
     file: File | None = None
     failure: str = ""
     notes: list[Note] = field(default_factory=list)
@@ -105,6 +106,7 @@ class Chooser:
     def choose(self, files: list[tuple[File, Origin]]) -> Choice:
         """Take the latest attempt that has answers, and ask for review if there is doubt."""
         latest = max((origin for _, origin in files), key=lambda origin: origin.attempt)
+        delivery = digest(repr([(file.path.name, file.size) for file, _ in files]))
         receipts = {str(f.path): "is a receipt" for f, _ in files if lms.is_receipt(f.path)}
         candidates, rejected = self._sift([p for p in files if str(p[0].path) not in receipts])
         unused = receipts | {str(file.path): why for file, _, why in rejected}
@@ -112,11 +114,14 @@ class Chooser:
             rejected.sort(key=lambda item: item[0].path.suffix != ".ipynb")
             causes = [f"{file.path.name} {why}" for file, _, why in rejected]
             return Choice(
-                latest, failure=listed(causes) or "no file was attached", unused=unused
+                latest,
+                delivery,
+                failure=listed(causes) or "no file was attached",
+                unused=unused,
             )
 
         best = max(candidates, key=_Candidate.rank)
-        choice = Choice(best.origin, best.file, unused=unused)
+        choice = Choice(best.origin, delivery, best.file, unused=unused)
         doubts = [
             f"{file.path.name} {why}"
             for file, origin, why in rejected

@@ -80,7 +80,8 @@ def _in_parallel(
     def mark(record: Record) -> tuple[Marked, str]:
         return marker.mark((course.root / record.file).read_bytes())
 
-    queue, running = iter(waiting), {}
+    queue = iter(waiting)
+    running: dict[Future[tuple[Marked, str]], Record] = {}
     with ThreadPoolExecutor(jobs) as pool:
         try:
             while True:
@@ -103,7 +104,7 @@ def _mark_all(
     jobs: int,
     progress: Progress,
 ) -> None:
-    """Store each result as it arrives. The record goes last, so a cut-off student is redone."""
+    """Store each result as it comes. The record goes last, so a cut-off student is redone."""
     assignment = marker.assignment
     matches = people.match(record.sender for record in waiting)
     finished = _in_parallel(course, marker, waiting, jobs)
@@ -111,7 +112,9 @@ def _mark_all(
         for record, future in progress(finished, len(waiting)):
             try:
                 marked, notebook = future.result()
-            except (ValueError, FileNotFoundError) as error:
+            except Exception as error:
+                if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+                    raise  # The machine's fault, such as a full disk, and not the student's.
                 record.failure = f"{record.file} could not be marked: {error}"
             else:
                 person = matches[record.sender]
@@ -138,13 +141,12 @@ def grade(
         raise ValueError(f"{assignment.path} has no cell with marks. Add one in JupyterLab.")
     people = People(read_roster(roster).people.values()) if roster else class_list(course, name)
     uncontained = why_uncontained() if course.settings.contain else "c.Grading.contain is False"
-    warnings = (
-        [
-            f"Student code was not contained ({uncontained}): it could use your files and the network."
-        ]
-        if uncontained
-        else []
-    )
+    warnings = []
+    if uncontained:
+        warnings.append(
+            f"Student code is not contained ({uncontained}). "
+            "It can use your files and the network."
+        )
     with course.locked(name):
         handed_in = records.load(course.state(name))
         gradebook.register(course, assignment)

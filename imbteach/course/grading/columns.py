@@ -92,7 +92,8 @@ def choose(roster: Roster, assignment: str, asked: str | None) -> Column:
         )
     if not re.fullmatch(NUMBER, fits[0].most) or not float(fits[0].most.replace(",", ".")):
         raise ValueError(
-            f"{roster.path.name} does not say what {fits[0].header!r} is marked out of. Give it "
-            "a maximum in your LMS, export the gradebook again, and leave its headers as they are."
+            f"{roster.path.name} does not say what {fits[0].header!r} is marked out of. "
+            "Give it a maximum in your LMS, export the gradebook again, and leave its "
+            "headers as they are."
         )
     return fits[0]

@@ -125,7 +125,7 @@ def opened(source: Path) -> Iterator[list[File]]:
                 files = _members(stack.enter_context(_open_zip(source)), MOST_FILES, MOST_BYTES)
         except ValueError as error:
             raise ValueError(
-                f"{source} {error}, so nothing was marked. Name the zip that your LMS gave you, "
-                "or a folder of notebooks."
+                f"{source} {error}, so nothing was marked. Name the zip that your LMS gave "
+                "you, or a folder of notebooks."
             ) from None
         yield files

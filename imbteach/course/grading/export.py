@@ -5,6 +5,7 @@ import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from imbteach.course.grading import columns, pages, records
 from imbteach.course.grading.assignment import load
@@ -34,7 +35,9 @@ def _filled(roster: Roster, header: str, marks: dict[int, str]) -> str:
     lines = io.StringIO(text.removeprefix(start), newline="").readlines()
     separator, first = roster.table.attrs["separator"], roster.table.index[0]
     reader = csv.reader(lines, delimiter=separator)
-    rows = {reader.line_num: row for row in reader}
+    rows = {}
+    for row in reader:
+        rows[reader.line_num] = row
     top = max(line for line, row in rows.items() if line < first and "".join(row).strip())
     titles = [title.strip() for title in rows[top]]
     changes = marks if header in titles else {top: header, **marks}
@@ -54,7 +57,7 @@ def _filled(roster: Roster, header: str, marks: dict[int, str]) -> str:
             continue
         body = raw.rstrip("\r\n")
         quote_all = body == separator.join('"' + cell.replace('"', '""') + '"' for cell in row)
-        quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
         csv.writer(cells := io.StringIO(), delimiter=separator, quoting=quoting).writerow(new)
         out.write(cells.getvalue().removesuffix("\r\n") + raw[len(body) :])
     return start + out.getvalue()

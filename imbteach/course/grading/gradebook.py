@@ -1,13 +1,13 @@
 """Keep nbgrader's gradebook in step, and never lose a mark that a person gave."""
 
+import json
 import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
 from nbgrader import api, utils
-from nbgrader.preprocessors import SaveCells
 
-from imbteach.course.grading.assignment import QUIET, Assignment, grade_id, is_test
+from imbteach.course.grading.assignment import Assignment, grade_id, is_test
 from imbteach.course.grading.course import Course
 from imbteach.course.grading.records import Marked
 
@@ -23,73 +23,77 @@ class Mark(NamedTuple):
     stale: bool
 
 
-def _kinds(cell: Any) -> list[type]:
-    tests = {api.GradeCell: utils.is_grade, api.SolutionCell: utils.is_solution}
-    return [
-        kind for kind, test in (tests | {api.TaskCell: utils.is_task}).items() if test(cell)
-    ]
-
-
-def _reshape(book: api.Gradebook, notebook: api.Notebook, assignment: Assignment) -> None:
-    """Add and remove questions under existing submissions, which nbgrader refuses to do."""
-    cells = {grade_id(c): c for c in assignment.master.cells if _kinds(c) or utils.is_locked(c)}
-    wanted = {(kind, name) for name, cell in cells.items() for kind in _kinds(cell)}
-    wanted |= {(api.SourceCell, name) for name in cells}
-    stored = (*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells)
-    present = {(type(cell), cell.name): cell for cell in (*stored, *notebook.source_cells)}
-    for kind, name in present.keys() - wanted:
-        cell = present[kind, name]
-        grades, comments = getattr(cell, "grades", []), getattr(cell, "comments", [])
-        if any(g.manual_score is not None or g.extra_credit for g in grades) or any(
-            comment.manual_comment for comment in comments
-        ):
-            book.db.rollback()
-            raise ValueError(
-                f"The cell {name!r} is gone from {assignment.path.name}, but it has marks or "
-                "comments that you gave. Put it back, or first clear them in formgrader."
-            )
-        for row in (*grades, *comments, cell):
-            book.db.delete(row)
-    book.db.flush()
-    for kind, name in wanted - present.keys():
-        cell = kind(name=name, notebook=notebook)
-        cell.cell_type, cell.max_score = cells[name].cell_type, 0
-        book.db.add(cell)
-        for submission in notebook.submissions:
-            if kind in (api.GradeCell, api.TaskCell):
-                book.db.add(api.Grade(cell=cell, notebook=submission))
-            if kind in (api.SolutionCell, api.TaskCell):
-                book.db.add(api.Comment(cell=cell, notebook=submission))
-    book.db.commit()
-
-
-def _is_current(notebook: api.Notebook, assignment: Assignment) -> bool:
-    stored = {cell.name: cell.source for cell in notebook.source_cells}
-    points = {c.name: c.max_score for c in (*notebook.grade_cells, *notebook.task_cells)}
-    cells = [c for c in assignment.master.cells if _kinds(c) or utils.is_locked(c)]
-    return stored == {grade_id(c): c.source for c in cells} and points == {
-        grade_id(c): c.metadata.nbgrader.points for c in assignment.questions
+def _tables(cell: Any) -> list[type]:
+    """Return the gradebook's tables in which nbgrader lists this cell."""
+    kinds = {
+        api.GradeCell: utils.is_grade(cell),
+        api.SolutionCell: utils.is_solution(cell),
+        api.TaskCell: utils.is_task(cell),
     }
+    kinds[api.SourceCell] = any(kinds.values()) or utils.is_locked(cell)
+    return [table for table, belongs in kinds.items() if belongs]
+
+
+def _remove(book: api.Gradebook, row: Any, assignment: Assignment) -> None:
+    grades, comments = getattr(row, "grades", []), getattr(row, "comments", [])
+    by_hand = [grade.manual_score is not None or grade.extra_credit for grade in grades]
+    if any(by_hand) or any(comment.manual_comment for comment in comments):
+        raise ValueError(
+            f"The cell {row.name!r} is gone from {assignment.path.name}, but it has marks or "
+            "comments that you gave. Put it back, or first clear them in formgrader."
+        )
+    for gone in (*grades, *comments, row):
+        book.db.delete(gone)
+
+
+def _add(book: api.Gradebook, table: type, name: str, notebook: api.Notebook) -> Any:
+    book.db.add(row := table(name=name, notebook=notebook))
+    for submission in notebook.submissions:
+        if table in (api.GradeCell, api.TaskCell):
+            book.db.add(api.Grade(cell=row, notebook=submission))
+        if table in (api.SolutionCell, api.TaskCell):
+            book.db.add(api.Comment(cell=row, notebook=submission))
+    return row
+
+
+def _update(row: Any, cell: Any) -> None:
+    if isinstance(row, api.SourceCell):
+        row.cell_type, row.locked = cell.cell_type, utils.is_locked(cell)
+        row.source, row.checksum = cell.source, cell.metadata.nbgrader.get("checksum")
+    elif not isinstance(row, api.SolutionCell):
+        if row.max_score != cell.metadata.nbgrader.points:
+            for grade in (grade for grade in row.grades if grade.manual_score is not None):
+                grade.needs_manual_grade = True
+        row.cell_type, row.max_score = cell.cell_type, float(cell.metadata.nbgrader.points)
 
 
 def register(course: Course, assignment: Assignment) -> None:
-    """Record the assignment's cells and tests, as ``nbgrader generate_assignment`` does."""
+    """Record the assignment's cells and tests, as nbgrader's ``SaveCells`` would.
+
+    That commits row by row, and refuses to add or remove a cell once anybody has handed in.
+    """
+    wanted = {(t, grade_id(c)): c for c in assignment.master.cells for t in _tables(c)}
     with course.gradebook() as book:
-        for notebook in book.update_or_create_assignment(assignment.name).notebooks:
-            if notebook.name != assignment.notebook:
-                if notebook.submissions:
+        for other in book.update_or_create_assignment(assignment.name).notebooks:
+            if other.name != assignment.notebook:
+                if other.submissions:
                     raise ValueError(
                         f"{assignment.name} has marks for a notebook called "
-                        f"{notebook.name}.ipynb. Give the solution that name again."
+                        f"{other.name}.ipynb. Give the solution that name again."
                     )
-                book.remove_notebook(notebook.name, assignment.name)
-            elif _is_current(notebook, assignment):
-                return
-            elif notebook.submissions:
-                _reshape(book, notebook, assignment)
-    where = {"notebook": assignment.notebook, "assignment": assignment.name}
-    resources = {"nbgrader": where | {"db_url": course.folders.db_url}}
-    SaveCells(config=course.config, log=QUIET).preprocess(assignment.master, resources)
+                book.remove_notebook(other.name, assignment.name)
+        kernelspec = json.dumps(assignment.master.metadata.get("kernelspec", {}))
+        notebook = book.update_or_create_notebook(
+            assignment.notebook, assignment.name, kernelspec=kernelspec
+        )
+        stored = (*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells)
+        rows = {(type(row), row.name): row for row in (*stored, *notebook.source_cells)}
+        for key in rows.keys() - wanted.keys():
+            _remove(book, rows[key], assignment)
+        with book.db.no_autoflush:
+            for key, cell in wanted.items():
+                _update(rows.get(key) or _add(book, *key, notebook), cell)
+        book.db.commit()
 
 
 def save(
@@ -100,7 +104,7 @@ def save(
     marked: Marked,
     before: Marked | None,
 ) -> None:
-    """Store the automatic marks. A person's mark stays, flagged if what they saw has changed."""
+    """Store the automatic marks. A person's mark stays, flagged if its work has changed."""
     if (row := book.db.get(api.Student, student)) is None:
         book.db.add(row := api.Student(id=student))
     if name and not row.last_name:
@@ -111,14 +115,15 @@ def save(
     try:
         notebook = book.find_submission_notebook(*where)
     except api.MissingEntry:
-        notebook = book.add_submission(assignment.name, student).notebooks[0]
-    answers = before.answers if before else marked.answers
-    for grade in _rows(book, api.Grade).filter_by(notebook_id=notebook.id):
-        grade, question = grade
+        with book.db.no_autoflush:
+            notebook = book.add_submission(assignment.name, student).notebooks[0]
+    before = before or marked
+    for grade, question in _rows(book, api.Grade).filter_by(notebook_id=notebook.id):
         auto = marked.scores.get(question)
-        changed = auto != grade.auto_score or answers.get(question) != marked.answers.get(
-            question
-        )
+        if question in marked.answers:
+            changed = before.answers.get(question) != marked.answers[question]
+        else:
+            changed = auto != grade.auto_score or before.file_digest != marked.file_digest
         grade.auto_score = auto
         if grade.manual_score is None:
             grade.needs_manual_grade = auto is None

@@ -19,10 +19,11 @@ from imbteach.course.grading.records import Note, Record
 
 @dataclass
 class Intake:
-    """Which layouts were seen, and why each file that was not marked was not."""
+    """The layouts seen, why each unmarked file was left, and who is from an earlier run."""
 
     layouts: set[str] = field(default_factory=set)
     unused: dict[str, str] = field(default_factory=dict)
+    from_before: int = 0
 
 
 def _students(
@@ -74,9 +75,28 @@ def _keep(course: Course, assignment: Assignment, record: Record, content: bytes
     return copy
 
 
+def _record(
+    student: str, choice: Choice, before: Record | None, due: datetime | None
+) -> Record:
+    origin = choice.origin
+    record = Record(student, origin.sender, origin.attempt, choice.delivery)
+    record.failure, record.notes = choice.failure, _lateness(origin, due) + choice.notes
+    if before:
+        record.marked = before.marked
+        if origin.sender.lms == "plain" and before.sender.lms != "plain":
+            record.sender, record.attempt = before.sender, before.attempt
+            record.delivery, record.corrected = before.delivery, True
+            record.notes += [note for note in before.notes if note.text.startswith("late")]
+            record.notes.append(Note("marked from a copy given outside the LMS"))
+    return record
+
+
 def _superseded(choice: Choice, record: Record) -> bool:
-    same_lms = choice.origin.sender.lms == record.sender.lms
-    return same_lms and not record.failure and "" < choice.origin.attempt < record.attempt
+    """Say whether the course already holds something later than this download does."""
+    if choice.origin.sender.lms != record.sender.lms or record.failure:
+        return False
+    corrected = record.corrected and choice.delivery == record.delivery
+    return corrected or "" < choice.origin.attempt < record.attempt
 
 
 def take_in(
@@ -115,20 +135,12 @@ def take_in(
                 intake.unused[str(file.path)] = "belongs to no student"
         for student, theirs in handed_in.items():
             choice = chooser.choose(theirs)
-            intake.unused |= choice.unused
             before = records.get(student)
             if before and _superseded(choice, before):
-                if choice.file:
-                    intake.unused[str(choice.file.path)] = "is an earlier attempt"
+                intake.unused |= {str(f.path): "is an earlier attempt" for f, _ in theirs}
                 continue
-            record = Record(student, choice.origin.sender, choice.origin.attempt)
-            record.failure = choice.failure
-            record.notes = _lateness(choice.origin, due) + choice.notes
-            if before:
-                record.marked = before.marked
-                if record.sender.lms == "plain" != before.sender.lms:
-                    record.sender, record.attempt = before.sender, before.attempt
-                    record.notes += [n for n in before.notes if n.text.startswith("late")]
+            intake.unused |= choice.unused
+            record = _record(student, choice, before, due)
             if choice.file:
                 content = choice.file.read()
                 in_place = source / choice.file.path
@@ -138,4 +150,5 @@ def take_in(
                 record.file_digest = digest(content)
             record.save(course.state(assignment.name))
             records[student] = record
+    intake.from_before = len(records.keys() - handed_in.keys())
     return intake

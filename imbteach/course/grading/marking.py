@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import nbformat
@@ -24,8 +24,8 @@ _TROUBLES = {
     "ExitCalled": "called exit()",
     "PermissionError": "was refused a file, the network or a new process",
     "MemoryError": "ran out of memory",
-    "ModuleNotFoundError": "imports a package that is not installed here",
 }
+_EXCUSES = {"ModuleNotFoundError": "imports a package that is not installed here"}
 
 
 def _message(error: Error, test: bool) -> str:
@@ -63,6 +63,12 @@ def _claimed_ids(repaired: Repaired, at_end: Ran) -> list[str]:
     return sorted({normalise_id(text) for text in found} - {""})
 
 
+def _code(source: str, original: nbformat.NotebookNode | None) -> Code:
+    if original is None or utils.is_solution(original):
+        return Code(source)
+    return Code(source, test=is_test(original), set_up=not is_test(original))
+
+
 @dataclass
 class Marker:
     """Marks notebooks for one assignment. Threads can share it."""
@@ -71,37 +77,42 @@ class Marker:
     launcher: Launcher
     seconds: float
     tests_digest: str
+    # A question may ask for a function that an earlier cell defined to be written again.
+    _may_replace: set[str] = field(default_factory=set)
+
+    def _run(self, cells: list[Code], trusted: bool = False) -> list[Ran]:
+        files = self.assignment.files
+        return run_cells(self.launcher, cells, files, self.seconds, trusted=trusted)
 
     def check_solution(self) -> list[str]:
-        """Run the instructor's answers, which also preloads their imports. Name failing tests."""
+        """Run the instructor's answers, and so preload their imports. Name failing tests."""
         solved = {grade_id(cell): cell.source for cell in self.assignment.solution.cells}
         master = [cell for cell in self.assignment.master.cells if cell.cell_type == "code"]
         cells = [
-            Code(solved.get(grade_id(c), "") if utils.is_solution(c) else c.source, is_test(c))
+            _code(solved.get(grade_id(c), "") if utils.is_solution(c) else c.source, c)
             for c in master
         ]
-        imports = re.findall(
-            r"(?m)^(?:import|from) ([\w.]+)", "\n".join(c.source for c in cells)
-        )
-        self.launcher.preload(imports)
-        results = run_cells(
-            self.launcher, cells, self.assignment.files, self.seconds, trusted=True
-        )
+        source = "\n".join(cell.source for cell in cells)
+        self.launcher.preload(re.findall(r"(?m)^(?:import|from) ([\w.]+)", source))
+        results = self._run(cells, trusted=True)
+        self._may_replace = {name for ran in results for name in ran.replaced}
         return [
             f"{grade_id(cell)} ({ran.error.name})"
             for cell, ran in zip(master, results, strict=True)
             if ran.error and is_test(cell) and cell.metadata.nbgrader.points
         ]
 
+    def _original(self, slot: Slot) -> nbformat.NotebookNode | None:
+        return None if slot.place is None else self.assignment.master.cells[slot.place]
+
     def _cell(self, slot: Slot, ran: Ran | None) -> nbformat.NotebookNode:
         """Build the cell as nbgrader's ``autograded`` folder keeps it."""
-        original = None if slot.place is None else self.assignment.master.cells[slot.place]
-        source = slot.source
+        original, source = self._original(slot), slot.source
         if original and slot.blank and utils.is_grade(original):
             source = original.source  # nbgrader knows a blank answer by its checksum.
         if not slot.is_code and (original is None or source != original.source):
             source = sanitise.markdown(source)
-        cell = {"cell_type": "markdown", "source": source, "metadata": {}}
+        cell: dict[str, Any] = {"cell_type": "markdown", "source": source, "metadata": {}}
         if original:
             cell |= {
                 key: original[key]
@@ -118,48 +129,52 @@ class Marker:
             cell |= {"cell_type": "code", "execution_count": None, "outputs": outputs}
         return nbformat.from_dict(cell)
 
+    def _troubles(self, cells: list[tuple[str, Ran]], lost_marks: bool) -> list[Note]:
+        """Name what a person should look at, cell by cell."""
+        troubles, previous = defaultdict(list), "the start"
+        known = _TROUBLES | (_EXCUSES if lost_marks else {})
+        for name, ran in cells:
+            if trouble := ran.trouble or (ran.error and known.get(ran.error.name)):
+                troubles[trouble].append(name or f"a cell after {previous}")
+            previous = name or previous
+        notes = [Note(f"{listed(names)} {what}", True) for what, names in troubles.items()]
+        replaced = {name for _, ran in cells for name in ran.replaced} - self._may_replace
+        if replaced:
+            notes.append(Note(f"replaces what the tests use: {listed(sorted(replaced))}", True))
+        return notes
+
     def mark(self, content: bytes) -> tuple[Marked, str]:
         """Return the marks, and the notebook as it ran."""
         repaired = repair(read_cells(content), self.assignment)
-        master = self.assignment.master
-        slots = [slot for slot in repaired.slots if slot.is_code]
-        code = [
-            Code(s.source, s.place is not None and is_test(master.cells[s.place]))
-            for s in slots
-        ]
-        *results, at_end = run_cells(
-            self.launcher, [*code, _ASK_ID], self.assignment.files, self.seconds
-        )
-        ran_by_slot = dict(zip(slots, results, strict=True))
+        code = {s: _code(s.source, self._original(s)) for s in repaired.slots if s.is_code}
+        *results, at_end = self._run([*code.values(), _ASK_ID])
+        ran = dict(zip(code, results, strict=True))
+        cells = {slot: self._cell(slot, ran.get(slot)) for slot in repaired.slots}
 
+        grades = {
+            grade_id(c): utils.determine_grade(c) for c in cells.values() if utils.is_grade(c)
+        }
+        scores = {name: score for name, (score, _) in grades.items()}
+        messages = {
+            grade_id(cells[slot]): _message(result.error, code[slot].test)
+            for slot, result in ran.items()
+            if result.error and grade_id(cells[slot])
+        }
+        lost_marks = any(score is not None and score < most for score, most in grades.values())
+        named = [(grade_id(cells[slot]), result) for slot, result in ran.items()]
+        notes = repaired.notes + self._troubles(named, lost_marks)
         ids = _claimed_ids(repaired, at_end) if "student_id" in repaired.answers else []
-        marked = Marked(
-            digest(content), self.tests_digest, {}, {}, repaired.answers, ids, repaired.notes
-        )
-        troubles, cells = defaultdict(list), []
-        for position, slot in enumerate(repaired.slots, start=1):
-            ran = ran_by_slot.get(slot)
-            cells.append(cell := self._cell(slot, ran))
-            cell["id"], name = f"cell-{position}", grade_id(cell)
-            if utils.is_grade(cell):
-                marked.scores[name] = utils.determine_grade(cell)[0]
-            if ran and ran.error and name:
-                marked.messages[name] = _message(ran.error, is_test(cell))
-            if ran and (
-                trouble := ran.trouble or _TROUBLES.get(ran.error.name if ran.error else "")
-            ):
-                troubles[trouble].append(name or f"cell {position}")
-        marked.notes += [
-            Note(f"{listed(names)} {what}", True) for what, names in troubles.items()
-        ]
-        if not repaired.answered and not any(marked.scores.values()):
-            marked.notes.append(Note("blank: no question was answered"))
+        if not repaired.answered and not any(scores.values()):
+            notes.append(Note("blank: no question was answered"))
         elif "student_id" in repaired.answers and not ids:
-            marked.notes.append(Note("STUDENT_ID is blank", True))
+            notes.append(Note("STUDENT_ID is blank", True))
+
         notebook = {
-            "cells": cells,
-            "metadata": master.metadata,
+            "cells": [{**cell, "id": f"cell-{i}"} for i, cell in enumerate(cells.values())],
+            "metadata": self.assignment.master.metadata,
             "nbformat": 4,
             "nbformat_minor": 5,
         }
+        digests = digest(content), self.tests_digest
+        marked = Marked(*digests, scores, messages, repaired.answers, ids, notes)
         return marked, json.dumps(notebook)

@@ -42,11 +42,10 @@ class _Section:
 def _sections(assignment: Assignment) -> list[_Section]:
     sections = [_Section("")]
     for cell in assignment.released.cells:
-        if cell.cell_type == "markdown" and not utils.is_solution(cell):
-            if headings := re.findall(r"(?m)^#+ +(.+)", cell.source):
-                sections.append(
-                    _Section(re.sub(r"[*`$]| \([^()]*marks?\b[^()]*\)$", "", headings[-1]))
-                )
+        prose = cell.cell_type == "markdown" and not utils.is_solution(cell)
+        if prose and (headings := re.findall(r"(?m)^#+ +(.+)", cell.source)):
+            title = re.sub(r"[*`$]| \([^()]*marks?\b[^()]*\)$", "", headings[-1])
+            sections.append(_Section(title))
         if utils.is_solution(cell) and sections[-1].questions:
             sections.append(_Section(""))
         if utils.is_solution(cell) or utils.is_task(cell):

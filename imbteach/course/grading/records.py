@@ -33,11 +33,17 @@ class Marked:
 
 @dataclass
 class Record:
-    """One student's submission. It has a ``file`` to mark or else a ``failure``."""
+    """One student's submission. It has a ``file`` to mark or else a ``failure``.
+
+    ``delivery`` fingerprints what the LMS sent; ``corrected`` says that a plain file has since
+    taken its place, which the same download must not undo.
+    """
 
     student: str
     sender: Sender
     attempt: str = ""
+    delivery: str = ""
+    corrected: bool = False
     file: str = ""
     file_digest: str = ""
     failure: str = ""

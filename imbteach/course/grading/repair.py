@@ -119,10 +119,10 @@ class _Repair:
             return
         if is_code or rivals:
             # Several answers may share the gap, so each takes one cell and leaves enough.
-            likeness = SequenceMatcher(None, b=original.source[:300])
-            choices = near[: max(len(near) - rivals, 1)]
-            ratios = [likeness.set_seq1(s.source[:300]) or likeness.ratio() for s in choices]
-            near = [choices[ratios.index(max(ratios))]]
+            stub, choices = original.source[:300], near[: max(len(near) - rivals, 1)]
+            near = [
+                max(choices, key=lambda s: SequenceMatcher(None, s.source[:300], stub).ratio())
+            ]
         if not (written := [s for s in near if not _is_blank(s.source, original)]) and slot:
             return
         near[0].source = "\n\n".join(s.source for s in written or near[:1])

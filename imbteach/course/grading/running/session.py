@@ -29,6 +29,7 @@ class Code(NamedTuple):
 
     source: str
     test: bool = False
+    set_up: bool = False
 
 
 class Error(NamedTuple):
@@ -48,6 +49,7 @@ class Ran:
     error: Error | None = None
     credit: float | None = None
     trouble: str = ""
+    replaced: list[str] = field(default_factory=list)
 
 
 def _stopped(trouble: str) -> Ran:
@@ -69,6 +71,7 @@ def _run(process: Process, cell: Code) -> Ran | None:
     try:
         reply = _ask(process, cell._asdict())
         ran = Ran([(_text(kind), _text(text)) for kind, text in reply["outputs"]])
+        ran.replaced = [_text(name)[:80] for name in reply["replaced"]]
         if reply["credit"] is not None:
             ran.credit = float(reply["credit"])
         if error := reply["error"]:
@@ -94,7 +97,7 @@ def _too_full(scratch: Path) -> bool:
 
 
 class _Watch(threading.Thread):
-    """Interrupts a cell that overruns, and kills a process that will not stop or fills the disk."""
+    """Interrupts a slow cell, and kills a process that will not stop or fills the disk."""
 
     def __init__(self, process: Process, scratch: Path, seconds: float) -> None:
         super().__init__(daemon=True)

@@ -15,6 +15,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from imbteach.course.grading.running import guard
+from imbteach.course.grading.running.tools import Tools
 
 MOST_TEXT = 20_000
 MOST_IMAGE = 2_000_000
@@ -71,6 +72,8 @@ class _Publisher(DisplayPublisher):
 
 
 class _Hook(DisplayHook):
+    shell: Any
+
     def quiet(self) -> bool:
         cell = self.shell.transform_cell(self.shell.source)
         return bool(self.semicolon_at_end_of_expression(cell))
@@ -104,11 +107,12 @@ class Shell(InteractiveShell):
 
     outputs = _Outputs()
     source = ""
+    tools = Tools()
 
     def enable_gui(self, gui: str | None = None) -> None:
         """Figures are drawn inline, with no event loop."""
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """Pass over ``!command`` and ``%pip`` when contained, so that the cell goes on."""
         if os.environ.get("IMBTEACH_CONTAINED") or " install " in cmd:
             print("Shell commands and installations are not run during grading.")
@@ -141,20 +145,25 @@ class Shell(InteractiveShell):
             "assertion": isinstance(error, AssertionError),
         }
 
-    def run(self, source: str, test: bool) -> dict[str, Any]:
-        """Run one cell."""
+    def run(self, source: str, test: bool = False, set_up: bool = False) -> dict[str, Any]:
+        """Run one cell: a test, the instructor's set-up, or else the student's."""
         self.outputs, self.source = _Outputs(), source
         sys.stdout = sys.stderr = _Stream(self)
         self.user_ns.update(exit=_exit, quit=_exit)
         self.ast_node_interactivity = "last_expr"
         self.ast_transformers = [guard.Guard()] if test else []
         setattr(builtins, guard.NAME, guard.honest)
+        before = dict(self.user_ns)
+        replaced = self.tools.replaced() if test else []
         result = self.run_cell(source)
+        if set_up:
+            self.tools.remember(before, self.user_ns)
         self.execution_count += 1
         error = result.error_before_exec or result.error_in_exec
         return {
             "outputs": self.outputs.items,
             "error": None if result.success else self._describe(error, test),
+            "replaced": replaced[:20],
             "credit": _credit(result.result) if test else None,
         }
 
@@ -163,6 +172,7 @@ def new_shell() -> Shell:
     """Make the shell, with its lazily loaded parts already loaded."""
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
+    assert shell.display_formatter
     shell.display_formatter.active_types = ["text/plain", "image/png"]
-    shell.run("None", test=False)
+    shell.run("None")
     return shell

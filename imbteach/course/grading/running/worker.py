@@ -37,7 +37,7 @@ def _answer_cells(shell: Shell, requests: int, replies: int, scratch: Path) -> N
             request = json.loads(line)
             if "source" in request:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
-                reply = shell.run(request["source"], request["test"])
+                reply = shell.run(**request)
                 signal.signal(signal.SIGINT, signal.SIG_IGN)
             else:
                 reply = {"modules": [name for name in list(sys.modules) if name not in loaded]}
