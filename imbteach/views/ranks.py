@@ -37,7 +37,9 @@ def plot_critical_difference(table: pd.DataFrame, ax: Axes | None = None) -> Axe
         left = place < n_left
         depth = top + (place if left else n_methods - 1 - place)
         edge = 0.8 if left else n_methods + 0.2
-        ax.plot([mean_rank, mean_rank, edge], [0, depth, depth], color="0.2", linewidth=1.2)
+        ax.plot(
+            [mean_rank, mean_rank, edge], [0, depth, depth], "-", color="0.2", linewidth=1.2
+        )
         ax.annotate(
             f"{name} {mean_rank:.1f}" if left else f"{mean_rank:.1f} {name}",
             (edge, depth),
@@ -49,7 +51,7 @@ def plot_critical_difference(table: pd.DataFrame, ax: Axes | None = None) -> Axe
         )
     for row, group in enumerate(groups, start=1):
         ends = [ranks[group[0]] - 0.06, ranks[group[-1]] + 0.06]
-        ax.plot(ends, [0.45 * row] * 2, color="0.55", linewidth=5, label="not told apart")
+        ax.plot(ends, [0.45 * row] * 2, "-", color="0.55", linewidth=5, label="not told apart")
     ax.set(xlim=(0.8, n_methods + 0.2), ylim=(top + n_left - 0.5, 0), yticks=[])
     ax.set(xticks=range(1, n_methods + 1), xlabel="mean rank (1 is best)")
     ax.xaxis.set(ticks_position="top", label_position="top")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import imbteach as it
 from imbteach.concepts.ranks import possibly_true, rank
 
 
@@ -27,6 +28,15 @@ def test_three_methods_by_hand():
     )
     assert len(ranking.differing()) == 3
     assert ranking.groups() == []
+
+
+def test_p_values_are_those_that_the_paper_s_authors_published():
+    # From study2/hypothesisTesting/output/amean.tex in github.com/jonathanSS/ImbalanceDegree.
+    published = [0.000236345, 0.00664015, 0.0114046, 0.0316724, 0.0512219, 0.192400]
+    published += [0.421621] * 3 + [0.627439] + [1] * 11
+    ranking = rank(it.paper_table(4).xs("arithmetic", level="score"))
+    assert ranking.friedman_p == pytest.approx(8.94185e-5, rel=1e-5)
+    assert ranking.pairs["shaffer_p"].tolist() == pytest.approx(published, rel=1e-5)
 
 
 def test_groups_join_exactly_the_pairs_that_do_not_differ():

@@ -53,7 +53,8 @@ def oversample(rows: Rows, y: Labels, seed: int) -> tuple[Rows, Labels]:
         features.append(more[len(y) :])
         labels.append(their_labels[len(y) :])
     X = np.vstack(features)
-    return Rows(X[:, :width], X[:, width:].astype(np.intp)), np.concatenate(labels)
+    grown = Rows(X[:, :width].astype(np.float64), X[:, width:].astype(np.intp))
+    return grown, np.concatenate(labels)
 
 
 def count_hits(problem: Problem, learner: str, seed: int, smote: bool) -> NDArray[np.intp]:

@@ -47,7 +47,7 @@ class CorrelationExplorer(Explorer):
         summaries = study.summaries.copy()
         summaries.insert(1, "log IR", np.log10(summaries["IR"]))
         axes = {name: axis(f"ID - (m - 1), {name}") for name in summaries}
-        axes["IR"] = axis("IR", 0, summaries["IR"].max())
+        axes["IR"] = axis("IR", 0, 1.05 * summaries["IR"].max())
         axes["log IR"] = axis("log10 of IR", 0, max(1, np.ceil(summaries["log IR"].max())))
         learners = study.scores.columns.unique("learner")
         datasets = [str(name) for name in summaries.index]

@@ -1,14 +1,14 @@
 // A slider for each class. The browser computes IR and the degrees; tests hold it to Python.
 import { choice, decimal, html, mount, panel, readouts, row, send, slider, whole } from "./draw.js";
 import { DISTANCES, imbalanceDegree, imbalanceKind, imbalanceRatio } from "./imbalance.js";
-import { isMinority, minorityCount, total } from "./imbalance.js";
+import { minorities, minorityCount, total } from "./imbalance.js";
 import { degreeMap, ratioMap } from "./simplex.js";
 
 const NAMES = Object.keys(DISTANCES);
 const ticks = (values) => values.map((value) => [value, whole(value)]);
 
 function shareChart(K) {
-  const places = Array.from({ length: K }, (_, k) => [k + 0.5, `${k + 1}`]);
+  const places = Array.from({ length: K }, (_, k) => [k + 0.5, K > 10 && k % 2 ? "" : `${k + 1}`]);
   const equal = { kind: "line", x: [0, K], y: [1 / K, 1 / K], dash: true, label: `1/${K}` };
   const view = panel({
     title: "Class distribution",
@@ -17,11 +17,12 @@ function shareChart(K) {
     marks: [],
   });
   const draw = (counts) => {
+    const isMinority = minorities(counts);
     const bars = counts.map((count, k) => ({
       kind: "bars",
       x: [k + 0.15, k + 0.85],
       y: [count / total(counts)],
-      colour: isMinority(count, counts) ? "positive" : "negative",
+      colour: isMinority[k] ? "positive" : "negative",
     }));
     const minority = bars.find((bar) => bar.colour === "positive");
     if (minority) minority.label = "minority, below the line";
@@ -33,7 +34,8 @@ function shareChart(K) {
 /** Draw the degree for every count of one class, with the other classes as they stand. */
 function sweepChart(counts, distance, k, label, top) {
   const K = counts.length;
-  const x = Array.from({ length: 201 }, (_, i) => Math.round((i * top) / 200));
+  const stops = Math.min(top, 120);
+  const x = Array.from({ length: stops + 1 }, (_, i) => Math.round((i * top) / stops));
   const y = x.map((count) => {
     const moved = counts.with(k, count);
     return total(moved) ? imbalanceDegree(moved, distance) : NaN;
@@ -81,6 +83,7 @@ function render({ model, el }) {
   const sweep = html("div", { style: "display:contents" });
   const distances = choice("Draw", NAMES, (i) => send(model, "distance", NAMES[i]));
   const values = readouts();
+  values.element.style.cssText = "display:flex;flex-wrap:wrap;justify-content:space-between";
 
   function draw() {
     const [counts, distance] = [model.get("counts"), model.get("distance")];
@@ -98,7 +101,6 @@ function render({ model, el }) {
       [`m = ${minorityCount(counts)}`, imbalanceKind(counts)],
       ...NAMES.map((name) => [name, `ID ${decimal(imbalanceDegree(counts, name), 2)}`]),
     ]);
-    for (const tile of values.element.children) tile.style.minWidth = "4.6em";
   }
 
   const parts = [controls, row(...charts, sweep), row(values), row(distances)];

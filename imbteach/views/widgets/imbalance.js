@@ -15,9 +15,12 @@ export const DISTANCES = {
   chi_square: (shares) => squares(gaps(shares)) * shares.length,
 };
 
-export const isMinority = (count, counts) => count * counts.length < total(counts);
+export function minorities(counts) {
+  const examples = total(counts);
+  return counts.map((count) => count * counts.length < examples);
+}
 
-export const minorityCount = (counts) => counts.filter((n) => isMinority(n, counts)).length;
+export const minorityCount = (counts) => total(minorities(counts));
 
 export const imbalanceRatio = (counts) => Math.max(...counts) / Math.min(...counts);
 

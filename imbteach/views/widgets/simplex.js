@@ -106,9 +106,11 @@ export function degreeMap(labels, pick) {
   const view = triangle("ID, shaded from 0 to 2", labels, [...jumps, ...regions], pick);
   const shading = svg("g", { class: "shading" });
   view.chart.prepend(shading);
+  const made = {};
   let shown;
   const draw = (counts, distance) => {
-    if (distance !== shown) shading.replaceChildren(...shaded(distance, view));
+    made[distance] ??= shaded(distance, view);
+    if (distance !== shown) shading.replaceChildren(...made[distance]);
     shown = distance;
     view.draw([here(counts)]);
   };
