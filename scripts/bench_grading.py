@@ -52,6 +52,8 @@ def measure(course: Path, *arguments: str, watch_memory: bool = True) -> Cost:
     environment = os.environ | {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     }
+    # Or every one of nbgrader's kernels would compile its imports afresh.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryFile() as log:
         start, peak = time.perf_counter(), 0
         command = [sys.executable, "-m", *arguments]

@@ -12,7 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import SaveCells
+from nbgrader.preprocessors import CheckCellMetadata, SaveCells
 from traitlets.utils.importstring import import_item
 
 from imbteach.course.grading.course import Course
@@ -120,7 +120,8 @@ def load(course: Course, name: str) -> Assignment:
             for step in (import_item(s) if isinstance(s, str) else s for s in steps):
                 if issubclass(step, SaveCells):
                     master = copy.deepcopy(notebook)
-                else:
+                # The slow check of metadata comes twice, and once is enough.
+                elif master is notebook or not issubclass(step, CheckCellMetadata):
                     preprocessor = step(config=course.config, log=QUIET)
                     notebook, _ = preprocessor.preprocess(notebook, resources)
     except Exception as error:

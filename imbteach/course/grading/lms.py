@@ -1,5 +1,6 @@
 """Read who sent a file, and when, from the name that the LMS gave it."""
 
+import os
 import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -63,14 +64,16 @@ def _from_lms(part: str) -> Origin | None:
 
 def _wrappers(paths: list[PurePosixPath], assignment: str, known: set[str]) -> int:
     """Count the folders around the whole class, as when a folder was zipped."""
-    own_name = re.compile(rf"{re.escape(assignment.partition('_')[0])}|untitled|copy of", re.I)
+    start = re.escape(assignment.partition("_")[0])
+    own_name = re.compile(rf"(?i)({start}|untitled|copy of).*\.ipynb|{re.escape(assignment)}")
     depth = 0
     while len({p.parts[depth] for p in paths}) == 1 and all(
         len(p.parts) > depth + 1 for p in paths
     ):
         top, below = paths[0].parts[depth], {p.parts[depth + 1] for p in paths}
         notebooks = {p.parts[depth + 1] for p in paths if p.suffix == ".ipynb"}
-        one_student = len(notebooks) < 2 or any(map(own_name.match, notebooks))
+        own = [name for name in notebooks if own_name.fullmatch(name)]
+        one_student = len(notebooks) < 2 or 2 * len(own) >= len(notebooks)
         holds_students = any(
             _from_lms(b) or PurePosixPath(b).stem.casefold() in known for b in below
         )
@@ -85,29 +88,33 @@ def origins(
 ) -> dict[PurePosixPath, Origin]:
     """Attribute each file that can be. ``known`` holds the roster's IDs, in lower case."""
     depth = _wrappers(paths, assignment, known) if paths else 0
-    found = {}
+    found, plain = {}, {}
     for path in paths:
         top = PurePosixPath(path.parts[depth])
         in_folder = len(path.parts) > depth + 1
         name = top.name if in_folder else re.sub(r" ?\(\d+\)$", "", top.stem)
+        if in_folder or top.suffix.lower() in (".ipynb", ".zip") or name.casefold() in known:
+            plain[path] = Origin(Sender("plain", name))
         if name.casefold() not in known and (origin := _from_lms(top.name)):
             found[path] = origin
-        elif in_folder or top.suffix.lower() in (".ipynb", ".zip") or name.casefold() in known:
-            found[path] = Origin(Sender("plain", name))
-    return _with_usernames(found)
+    # Names such as a_2026_1_hw and b_2026_1_hw only look like Canvas's: one number, two people.
+    canvas = {origin.sender for origin in found.values() if origin.sender.lms == "canvas"}
+    if 2 * len({sender.id for sender in canvas}) <= len(canvas):
+        found = {path: origin for path, origin in found.items() if origin.sender not in canvas}
+    return plain | _with_usernames(found, known)
 
 
-def _with_usernames(found: dict[PurePosixPath, Origin]) -> dict[PurePosixPath, Origin]:
+def _with_usernames(
+    found: dict[PurePosixPath, Origin], known: set[str]
+) -> dict[PurePosixPath, Origin]:
     """Split Blackboard's ``title_username``, where either part may hold an underscore."""
     stems = {o.sender.name for o in found.values() if o.sender.lms == "blackboard"}
-    words = [stem.split("_")[:-1] for stem in stems]
-    shared = next(
-        (i for i, column in enumerate(zip(*words, strict=False)) if len(set(column)) > 1),
-        min(map(len, words), default=0),
-    )
+    title_words = len(os.path.commonprefix([stem.split("_")[:-1] for stem in stems]))
     for path, origin in found.items():
         if origin.sender.lms == "blackboard":
-            username = "_".join(origin.sender.name.split("_")[max(shared, 1) :])
+            words = origin.sender.name.split("_")
+            tails = ["_".join(words[i:]) for i in range(1, max(title_words, 1) + 1)]
+            username = next((tail for tail in tails if tail.casefold() in known), tails[-1])
             found[path] = origin._replace(sender=Sender("blackboard", username))
     return found
 
