@@ -17,6 +17,7 @@ from .concepts.intervals import share_interval as share_interval
 from .concepts.losses import focal_loss as focal_loss
 from .concepts.losses import hinge_loss as hinge_loss
 from .concepts.losses import logistic_loss as logistic_loss
+from .concepts.prepare import prepare_table as prepare_table
 from .concepts.priors import estimate_prevalence as estimate_prevalence
 from .concepts.priors import shift_prior as shift_prior
 from .concepts.study import Study as Study
@@ -34,8 +35,15 @@ from .views.plots import plot_reliability as plot_reliability
 from .views.plots import plot_roc as plot_roc
 from .views.plots import plot_scores as plot_scores
 from .views.ranks import plot_critical_difference as plot_critical_difference
+from .views.report import Report as Report
 from .views.widgets.accuracy import AccuracyExplorer as AccuracyExplorer
+from .views.widgets.calibration import CalibrationExplorer as CalibrationExplorer
 from .views.widgets.confusion import ConfusionExplorer as ConfusionExplorer
 from .views.widgets.correlation import CorrelationExplorer as CorrelationExplorer
 from .views.widgets.degree import DegreeExplorer as DegreeExplorer
+from .views.widgets.intervals import IntervalExplorer as IntervalExplorer
+from .views.widgets.losses import LossExplorer as LossExplorer
+from .views.widgets.prevalence import PrevalenceExplorer as PrevalenceExplorer
+from .views.widgets.resampling import ResamplingExplorer as ResamplingExplorer
 from .views.widgets.threshold import ThresholdExplorer as ThresholdExplorer
+from .views.widgets.two_models import TwoModelExplorer as TwoModelExplorer

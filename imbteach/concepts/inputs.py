@@ -10,6 +10,13 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 
+class Advice(ValueError):
+    """A problem with a user's own table. A notebook shows the sentence and no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 def listed(labels: Iterable[Any], most: int = 6) -> str:
     """Write labels as they would be read out: ``'a', 'b' and 'c'``."""
     names = [repr(label) for label in labels]

@@ -34,7 +34,8 @@ def simulate(
     name: str, n_samples: int, prevalence: float, random_state: int
 ) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """Draw classes, then independent features for each class; Bayes' rule gives the risk."""
-    rng = np.random.default_rng(random_state)
+    # With the seed alone, a learner's default_rng(0) would replay the draws behind y.
+    rng = np.random.default_rng([random_state, *name.encode()])
     y = rng.random(n_samples) < prevalence
     X = pd.DataFrame()
     log_odds = logit(prevalence)

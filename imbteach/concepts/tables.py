@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from imbteach.concepts.inputs import Advice
+
 MOST_BYTES = 200_000_000
 MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null"}
 
@@ -18,13 +20,13 @@ _COMMA = r"[+-]?(\d+,?\d*|,\d+|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)([eE][+-]?\d+)?"
 
 def _text(path: Path, most_bytes: int) -> str:
     if not path.is_file():
-        raise ValueError(f"There is no file {path.resolve()}. Check the name and the folder.")
+        raise Advice(f"There is no file {path.resolve()}. Check the name and the folder.")
     if path.stat().st_size > most_bytes:
-        raise ValueError(f"{path.name} is over the limit of {most_bytes / 1e6:g} MB.")
+        raise Advice(f"{path.name} is over the limit of {most_bytes / 1e6:g} MB.")
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise ValueError(
+        raise Advice(
             f"{path.name} is not UTF-8 text. Save it from your spreadsheet as 'CSV UTF-8'."
         ) from None
 
@@ -56,12 +58,10 @@ def read_text_table(
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         lines = {reader.line_num: [cell.strip() for cell in row] for row in reader}
     except csv.Error as error:
-        raise ValueError(
-            f"{path.name} is not a CSV table ({error}). Check its quotes."
-        ) from None
+        raise Advice(f"{path.name} is not a CSV table ({error}). Check its quotes.") from None
     rows = {line: row for line, row in lines.items() if any(row)}
     if not rows:
-        raise ValueError(f"{path.name} is empty. It needs a header row and rows of data.")
+        raise Advice(f"{path.name} is empty. It needs a header row and rows of data.")
 
     wanted = {name.casefold() for name in header_has}
     top = dict(islice(rows.items(), 50))
@@ -72,7 +72,7 @@ def read_text_table(
     body = {line: row for line, row in rows.items() if line > start}
     for line, row in body.items():
         if any(row[len(header) :]):
-            raise ValueError(
+            raise Advice(
                 f"Line {line} of {path.name} has {len(row)} cells, but the header has "
                 f"{len(header)}. Put quotes around values that contain {separator!r}."
             )
@@ -94,7 +94,7 @@ def _typed(column: pd.Series, where: str, separator: str) -> pd.Series:
     if as_point and comma.all():
         grouped = given[digits.str.contains("," if separator != ";" else "[.,]")]
         if len(grouped):
-            raise ValueError(
+            raise Advice(
                 f"In {where}, {grouped.iloc[0]!r} on line {grouped.index[0]} may have a decimal "
                 "mark or a thousands separator. Save the column as plain numbers."
             )
@@ -131,10 +131,10 @@ def read_table(path: str | Path) -> pd.DataFrame:
     text = read_text_table(path)
     name = Path(path).name
     if text.empty:
-        raise ValueError(f"{name} has a header but no rows of data. Check the export.")
+        raise Advice(f"{name} has a header but no rows of data. Check the export.")
     names = [title or f"column {i}" for i, title in enumerate(text.columns, start=1)]
     if repeated := [title for title, count in Counter(names).items() if count > 1]:
-        raise ValueError(
+        raise Advice(
             f"{name} has two columns called {repeated[0]!r}. "
             "The first row must give each column a name of its own."
         )

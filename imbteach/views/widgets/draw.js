@@ -58,7 +58,8 @@ function drawn(mark, X, Y) {
     const place = { x: X(mark.x), y: Y(mark.y), "text-anchor": mark.anchor ?? "middle" };
     return svg("text", { ...place, style, class: "note" }, mark.text);
   }
-  const classes = [mark.kind, mark.shape, mark.dash && "dash", mark.faint && "faint"];
+  const flags = ["dash", "faint"].filter((flag) => mark[flag]);
+  const classes = [mark.kind, mark.shape, mark.colour, ...flags];
   const d = OUTLINES[mark.kind](mark, X, Y).join("");
   return svg("path", { d, style, class: classes.filter(Boolean).join(" ") });
 }
