@@ -5,8 +5,10 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+import sqlalchemy
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.preprocessors import Execute
 from traitlets import Bool, Float, TraitError
 from traitlets.config import Configurable, PyFileConfigLoader
@@ -19,6 +21,16 @@ class Grading(Configurable):
 
     contain = Bool(True).tag(config=True)
     memory_gb = Float(2, min=0.1).tag(config=True)
+
+
+def _stamp(url: str) -> None:
+    """Give a new gradebook its version. nbgrader would need ``alembic`` on the PATH for it."""
+    with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as database:
+        if not sqlalchemy.inspect(database).get_table_names():
+            from alembic.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(database).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 class Course:
@@ -56,7 +68,14 @@ class Course:
 
     def gradebook(self) -> Gradebook:
         """Open nbgrader's gradebook."""
-        return Gradebook(self.folders.db_url, self.folders.course_id or "default_course")
+        try:
+            _stamp(self.folders.db_url)
+            return Gradebook(self.folders.db_url, self.folders.course_id or "default_course")
+        except sqlalchemy.exc.DatabaseError as error:
+            raise ValueError(
+                f"The gradebook {self.folders.db_url} cannot be opened ({error.orig}). Close "
+                "any program that is editing it, or put back your last copy."
+            ) from None
 
     @contextlib.contextmanager
     def locked(self, assignment: str) -> Iterator[None]:

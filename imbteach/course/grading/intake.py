@@ -113,6 +113,9 @@ def take_in(
     submitted = course.folder("submitted", "").resolve()
     if course.root.is_relative_to(source):
         raise ValueError(f"{source} holds the course itself. Name the folder of submissions.")
+    for step in ("source", "release", "autograded", "feedback"):
+        if source.is_relative_to(course.folder(step, "").resolve()):
+            raise ValueError(f"{source} is the course's own. Name the folder of submissions.")
     with download.opened(source) as files:
         if source == submitted:
             files = [file for file in files if file.path.parts[1:2] == (assignment.name,)]
