@@ -6,7 +6,7 @@ from imbteach.course.publish.embed import asset, embed
 def mount(page, explorer):
     script = f'<script type="module">{asset("mount.js")}</script>'
     page.set_content(f"<!doctype html>{embed(explorer.get_state())}{script}")
-    page.wait_for_selector("html[data-ready] .imbteach")
+    page.wait_for_selector(".imbteach")
     return page.locator(".imbteach")
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 
 def asset(name: str) -> str:
-    """Return one of the scripts or style sheets that lie beside this module."""
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    """Return one of the scripts or style sheets in ``web/``."""
+    return (Path(__file__).with_name("web") / name).read_text(encoding="utf-8")
 
 
 def embed(state: Mapping[str, Any], stand_in: str = "") -> str:

@@ -23,4 +23,3 @@ async function mountExplorer(el) {
 }
 
 await Promise.all([...document.querySelectorAll(".explorer")].map(mountExplorer));
-document.documentElement.dataset.ready = "";

@@ -1,0 +1,25 @@
+"""Turn lessons into slide decks and reading pages that need no network or kernel."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument(
+        "lessons",
+        nargs="*",
+        metavar="LESSON",
+        help="a lesson's number or name, or the path of a notebook (default: every lesson)",
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Build the pages and say where they are."""
+    from imbteach.course.publish.site import publish
+
+    ran, reused = publish(args.lessons, args.out)
+    print(f"Lessons run: {ran}. Unchanged, and not run again: {reused}.")
+    print(f"Open {(args.out / 'index.html').resolve()}")
+    return 0

@@ -1,0 +1,137 @@
+"""Fill in the outputs of lessons: side by side, and only when their code has changed."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import re
+import subprocess
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from importlib.metadata import distributions
+from pathlib import Path
+
+import joblib
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from tqdm import tqdm
+
+import imbteach
+from imbteach.course.publish.lessons import Lesson
+
+CELL_SECONDS = 600
+MOST_KERNELS = 6
+
+
+def _code(lesson: Lesson) -> list[nbformat.NotebookNode]:
+    return [cell for cell in lesson.notebook.cells if cell.cell_type == "code"]
+
+
+@functools.cache
+def _installation() -> bytes:
+    """Return a digest of what every lesson's output rests on: library, data and versions."""
+    digest = hashlib.sha256(repr(sorted(f"{d.name} {d.version}" for d in distributions())).encode())
+    for folder in ("concepts", "data", "views"):
+        for file in sorted(Path(imbteach.__file__).with_name(folder).rglob("*.*")):
+            if file.suffix != ".pyc":
+                digest.update(file.read_bytes())
+    return digest.digest()
+
+
+def _fingerprint(lesson: Lesson) -> str:
+    """Return a digest of the lesson's code, the files that it names and the modules beside it."""
+    sources = [cell.source for cell in _code(lesson)]
+    digest = hashlib.sha256(_installation() + json.dumps(sources).encode())
+    folder = lesson.path.parent
+    quoted = [text for _, text in re.findall(r"""(["'])(.+?)\1""", "\n".join(sources))]
+    for file in [folder / text for text in quoted] + sorted(folder.glob("*.py")):
+        # Most quoted text is not the name of a file.
+        with contextlib.suppress(OSError, ValueError):
+            if file.is_file():
+                digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def _restore(lesson: Lesson, saved: Path, fingerprint: str) -> bool:
+    try:
+        earlier = nbformat.from_dict(json.loads(saved.read_text(encoding="utf-8")))
+    except (OSError, ValueError):
+        return False
+    if earlier.fingerprint != fingerprint:
+        return False
+    for cell, outputs in zip(_code(lesson), earlier.outputs, strict=True):
+        cell.outputs = outputs
+    lesson.notebook.metadata.widgets = earlier.widgets
+    return True
+
+
+def _execute(lesson: Lesson, stop: threading.Event) -> None:
+    reached = 0
+
+    def starting(cell: nbformat.NotebookNode, cell_index: int) -> None:
+        nonlocal reached
+        reached = cell_index
+        if stop.is_set():
+            raise CancelledError
+
+    lesson.notebook.metadata.widgets = {}
+    client = NotebookClient(
+        lesson.notebook,
+        kernel_name="python3",
+        timeout=CELL_SECONDS,
+        coalesce_streams=True,
+        resources={"metadata": {"path": lesson.path.parent}},
+        on_cell_start=starting,
+    )
+    # With no folders to search, "python3" is this interpreter, in which imbteach is installed.
+    client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    try:
+        client.execute(env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True)
+        return
+    except CellExecutionError as error:
+        cause = f"{error.ename}: {error.evalue}"
+    except CellTimeoutError:
+        cause = f"It was still running after {CELL_SECONDS} seconds."
+    except DeadKernelError:
+        cause = "The kernel died, perhaps for lack of memory."
+    opening = "\n    ".join(lesson.notebook.cells[reached].source.splitlines()[:4])
+    raise ValueError(
+        f"{lesson.path.name} failed at cell {reached + 1}, counting text cells too:\n"
+        f"    {opening}\n{cause}\nNo page was changed. Mend the cell, and publish again."
+    )
+
+
+def _execute_and_save(lesson: Lesson, saved: Path, fingerprint: str, stop: threading.Event) -> None:
+    _execute(lesson, stop)
+    outputs = [cell.outputs for cell in _code(lesson)]
+    record = {"fingerprint": fingerprint, "outputs": outputs}
+    saved.parent.mkdir(parents=True, exist_ok=True)
+    text = json.dumps(record | {"widgets": lesson.notebook.metadata.widgets})
+    saved.write_text(text, encoding="utf-8")
+
+
+def fill_outputs(lessons: Sequence[Lesson], cache: Path) -> int:
+    """Give every lesson its outputs, and return how many had to be run."""
+    jobs = [(each, cache / f"{each.name}.json", _fingerprint(each)) for each in lessons]
+    jobs = [job for job in jobs if not _restore(*job)]
+    stop = threading.Event()
+    with (
+        tqdm(total=len(jobs), desc="Running", unit="lesson", disable=not jobs) as progress,
+        ThreadPoolExecutor(min(joblib.cpu_count(), MOST_KERNELS)) as pool,
+    ):
+        running = {pool.submit(_execute_and_save, *job, stop): job[0] for job in jobs}
+        try:
+            for done in as_completed(running):
+                done.result()
+                progress.set_postfix_str(running[done].name, refresh=False)
+                progress.update()
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    return len(jobs)

@@ -1,0 +1,76 @@
+"""Find and read the notebooks that a lecturer names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+
+from imbteach.concepts.inputs import listed
+from imbteach.course.material import material
+
+WELCOME = "00_welcome"
+MOST_BYTES = 100_000_000
+_SECRETS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS", "BEGIN MARK SCHEME")
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A notebook, and the file that it came from."""
+
+    path: Path
+    notebook: nbformat.NotebookNode
+
+    @property
+    def name(self) -> str:
+        """The name that its pages take."""
+        return self.path.stem
+
+
+def bundled() -> list[Path]:
+    """Return the course's own lessons, in order."""
+    return [p for p in sorted(material("notebooks").glob("*.ipynb")) if p.stem != WELCOME]
+
+
+def _find(name: str) -> Path:
+    if Path(name).is_file():
+        return Path(name).resolve()
+    for path in bundled():
+        if name.casefold().zfill(2) in (path.name, path.stem, path.stem[:2]):
+            return path
+    raise ValueError(
+        f"There is no lesson or file {name!r}. Give the path of a notebook, or the name or "
+        f"number of one of these: {listed((path.stem for path in bundled()), 99)}."
+    )
+
+
+def read(path: Path) -> Lesson:
+    """Read a notebook that is fit to publish."""
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(
+            f"{path.name} is over the limit of {MOST_BYTES / 1e6:g} MB. Clear its outputs."
+        )
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        sources = [cell.source for cell in notebook.cells]
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise ValueError(
+            f"{path.name} is not a readable notebook. Save it from JupyterLab as an .ipynb file."
+        ) from None
+    graded = any("nbgrader" in cell.metadata for cell in notebook.cells)
+    if graded or any(secret in source for source in sources for secret in _SECRETS):
+        raise ValueError(
+            f"{path.name} has nbgrader cells, and publishing it could give answers away. "
+            "Hand out an assignment with imbteach release."
+        )
+    return Lesson(path, notebook)
+
+
+def chosen(names: Sequence[str]) -> list[Lesson]:
+    """Read the lessons named, or all of the course's own."""
+    paths: dict[str, Path] = {}
+    for path in [_find(name) for name in names] or bundled():
+        other = paths.setdefault(path.stem.casefold(), path)
+        if other != path:
+            raise ValueError(f"{other} and {path} would share one page. Rename one of them.")
+    return [read(path) for path in paths.values()]
