@@ -42,6 +42,22 @@ def test_one_key_press_makes_the_degree_jump(page):
     assert (readouts(shown)["hellinger"], readouts(shown)["IR"]) == ("ID 0.73", "20.0")
 
 
+def test_the_curve_of_one_class_follows_the_other_classes(page):
+    shown = mount(page, it.DegreeExplorer([30, 20, 10, 5]))
+    first, second, *_ = shown.get_by_role("slider").all()
+
+    def curve():
+        return shown.locator(".points.second").get_attribute("d")
+
+    before = curve()
+    first.fill("40")
+    assert curve() == before
+    second.fill("2")
+    first.fill("30")
+    assert curve() != before
+    assert "ID as class 1 changes" in shown.inner_text()
+
+
 def test_the_last_examples_cannot_be_taken_away(page):
     shown = mount(page, it.DegreeExplorer([0, 0, 4]))
     shown.get_by_role("slider").last.press("Home")

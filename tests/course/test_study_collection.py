@@ -70,6 +70,8 @@ def test_arff_keeps_declared_classes_and_missing_values(tmp_path):
         ("a.csv", CSV.replace("worn", "ok."), "full stop"),
         ("a.csv", CSV.replace("\n3.5", "\nbig"), "also 'big'"),
         ("a.csv", CSV.replace("\n3.5", "\ninf"), "also 'inf'"),
+        ("a.csv", CSV.replace(".5,", ".5-,"), "also '0.5-'.*plain numbers"),
+        ("a.csv", (CSV + "\n".join(ROWS)).replace(".5,", "%,"), "also '0%'.*plain numbers"),
         ("a.csv", CSV.replace(".5,", "th,"), "identifier"),
         ("a.csv", "\n".join(["size,colour,grade", *ROWS[8:]]), "10 stratified folds"),
         ("a.csv", "size,grade\n" + "1,ok\n" * 10 + "1,worn\n", "no feature that varies"),

@@ -117,7 +117,9 @@ def rendered(lesson: Lesson) -> list[Cell]:
         code = content = ""
         try:
             if cell.cell_type == "markdown":
-                content = markdown(cell.source, str(lesson.path.parent), cell.get("attachments"))
+                content = markdown(
+                    cell.source, str(lesson.path.parent), cell.get("attachments")
+                )
             elif cell.cell_type == "code" and cell.source.strip():
                 code = highlight(cell.source, PythonLexer(), HtmlFormatter())
                 content = _outputs(cell.outputs, models)

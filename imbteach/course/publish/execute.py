@@ -34,7 +34,9 @@ def _code(lesson: Lesson) -> list[nbformat.NotebookNode]:
 @functools.cache
 def _installation() -> bytes:
     """Return a digest of what every lesson's output rests on: library, data and versions."""
-    digest = hashlib.sha256(repr(sorted(f"{d.name} {d.version}" for d in distributions())).encode())
+    digest = hashlib.sha256(
+        repr(sorted(f"{d.name} {d.version}" for d in distributions())).encode()
+    )
     for folder in ("concepts", "data", "views"):
         for file in sorted(Path(imbteach.__file__).with_name(folder).rglob("*.*")):
             if file.suffix != ".pyc":
@@ -107,7 +109,9 @@ def _execute(lesson: Lesson, stop: threading.Event) -> None:
     )
 
 
-def _execute_and_save(lesson: Lesson, saved: Path, fingerprint: str, stop: threading.Event) -> None:
+def _execute_and_save(
+    lesson: Lesson, saved: Path, fingerprint: str, stop: threading.Event
+) -> None:
     _execute(lesson, stop)
     outputs = [cell.outputs for cell in _code(lesson)]
     record = {"fingerprint": fingerprint, "outputs": outputs}

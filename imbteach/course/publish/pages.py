@@ -59,7 +59,10 @@ def _page(template: str, path: str, site: Collection[str], **fields: Any) -> str
         if target.scheme or target.netloc or not target.path:
             continue
         stem = PurePosixPath(unquote(target.path)).stem
-        options = ["index.html"] * (stem == WELCOME) + [f"read/{stem}.html", f"reference/{stem}.html"]
+        options = ["index.html"] * (stem == WELCOME) + [
+            f"read/{stem}.html",
+            f"reference/{stem}.html",
+        ]
         if found := next((page for page in options if page in site), None):
             link["href"] = root + quote(found) + f"#{target.fragment}" * bool(target.fragment)
         else:
@@ -118,7 +121,9 @@ def index_page(site: Collection[str], titles: Mapping[str, str]) -> str:
         name = PurePosixPath(str(link["href"])).stem
         if name in titles:
             others.pop(name, None)
-            link.insert_after(" ", _soup(f'<a class="ours to-deck" href="slides/{name}.html">slides</a>'))
+            link.insert_after(
+                " ", _soup(f'<a class="ours to-deck" href="slides/{name}.html">slides</a>')
+            )
     payments = it.load("fraud", prevalence=0.02)
     assert payments.risk is not None
     explorer = embed(it.ThresholdExplorer(payments.y, payments.risk).get_state())

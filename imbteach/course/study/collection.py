@@ -52,12 +52,14 @@ def _check_text(column: pd.Series) -> None:
     """Refuse a text column whose values are unlikely to be the categories meant."""
     values = pd.Series(column.dropna().unique())
     numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce")
-    if numbers.notna().sum() > max(FOLDS, len(values) / 2):
+    # Such as 12%, $12, (12) and 12-, which would otherwise pass for categories.
+    decorated = values.str.fullmatch(r"\W*\d[\d.,]*\W*")
+    if (numbers.notna() | decorated).sum() > max(FOLDS, len(values) / 2):
         words = values[~np.isfinite(numbers)]
         found = f"also {listed(words, 3)}" if len(words) else "with two kinds of decimal mark"
         raise ValueError(
             f"{column.name!r} holds numbers, but {found}. "
-            "Write plain numbers, and leave a missing value empty."
+            "Write plain numbers such as -1.5, and leave a missing value empty."
         )
     if len(values) > MOST_CATEGORIES or len(values) == len(column):
         raise ValueError(
@@ -69,7 +71,7 @@ def _check_text(column: pd.Series) -> None:
     if len(alike):
         raise ValueError(
             f"{column.name!r} has {listed(alike, 4)}, which differ only in letter case, "
-            "a full stop or the form of a letter. Spell each category one way."
+            "a full stop or the form of a letter or space. Spell each category one way."
         )
 
 

@@ -34,7 +34,7 @@ function scatter(across, score, names, x, y, kept) {
   const ends = [across.low, across.high];
   const fitted = ends.map((at) => average(keptY) + slope * (at - average(keptX)));
   const out = names.findIndex((name) => !kept(names).includes(name));
-  const last = x.indexOf(Math.max(...keptX));
+  const last = x.findIndex((value, i) => i !== out && value === Math.max(...keptX));
   const view = panel({
     title: "One point per data set",
     x: across,
@@ -42,14 +42,14 @@ function scatter(across, score, names, x, y, kept) {
     marks: [],
   });
   const fit = { kind: "line", x: ends, y: fitted, colour: "guide", dash: true, label: "best line" };
-  const cross = { kind: "points", x: [x[out]], y: [y[out]], shape: "cross", label: "left out" };
-  const lift = y[last] > 0.85 ? -0.12 : 0.05;
-  const anchor = x[last] > across.high / 2 ? "end" : "start";
+  const cross = { kind: "points", x: [x[out]], y: [y[out]], shape: "cross", label: `${names[out]} (out)` };
+  // Named in the legend, because a name beside the point would cover its neighbours.
+  const furthest = { x: [x[last]], y: [y[last]], shape: "square", label: names[last] };
   view.draw([
     ...(varies(keptX) ? [fit] : []),
     { kind: "points", x: keptX, y: keptY, colour: "first", size: 4 },
+    { kind: "points", ...furthest },
     ...(out < 0 ? [] : [cross]),
-    { kind: "text", x: x[last], y: y[last] + lift, text: names[last], anchor },
   ]);
   return view.element;
 }

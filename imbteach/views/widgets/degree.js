@@ -7,8 +7,11 @@ import { degreeMap, ratioMap } from "./simplex.js";
 const NAMES = Object.keys(DISTANCES);
 const ticks = (values) => values.map((value) => [value, whole(value)]);
 
-function shareChart(K) {
-  const places = Array.from({ length: K }, (_, k) => [k + 0.5, K > 10 && k % 2 ? "" : `${k + 1}`]);
+function shareChart(labels) {
+  const K = labels.length;
+  const namesFit = labels.every((label) => label.length * K <= 27);
+  const number = (k) => (K > 10 && k % 2 ? "" : `${k + 1}`);
+  const places = labels.map((label, k) => [k + 0.5, namesFit ? label : number(k)]);
   const equal = { kind: "line", x: [0, K], y: [1 / K, 1 / K], dash: true, label: `1/${K}` };
   const view = panel({
     title: "Class distribution",
@@ -31,7 +34,7 @@ function shareChart(K) {
   return { element: view.element, draw };
 }
 
-/** Draw the degree for every count of one class, with the other classes as they stand. */
+/** Make a chart of the degree for every count of one class, with the other classes as they stand. */
 function sweepChart(counts, distance, k, label, top) {
   const K = counts.length;
   const stops = Math.min(top, 120);
@@ -41,14 +44,12 @@ function sweepChart(counts, distance, k, label, top) {
     return total(moved) ? imbalanceDegree(moved, distance) : NaN;
   });
   const steps = Array.from({ length: K }, (_, m) => m).filter((m) => K < 8 || m % 2 === 0);
-  const view = panel({
+  return panel({
     title: `ID as ${label} changes`,
     x: { label: "examples", low: 0, high: top, ticks: ticks([0, top]) },
     y: { label: "ID", low: 0, high: K - 1, ticks: ticks(steps) },
     marks: [{ kind: "points", x, y, colour: "second", size: 1.5 }],
   });
-  view.draw([{ kind: "points", x: [counts[k]], y: [imbalanceDegree(counts, distance)] }]);
-  return view.element;
 }
 
 function render({ model, el }) {
@@ -79,11 +80,23 @@ function render({ model, el }) {
     change([first, firstTwo - first, examples - firstTwo]);
   };
   const maps = labels.length === 3 ? [ratioMap(labels, pick), degreeMap(labels, pick)] : [];
-  const charts = [shareChart(labels.length), ...maps];
+  const charts = [shareChart(labels), ...maps];
   const sweep = html("div", { style: "display:contents" });
   const distances = choice("Draw", NAMES, (i) => send(model, "distance", NAMES[i]));
   const values = readouts();
   values.element.style.cssText = "display:flex;flex-wrap:wrap;justify-content:space-between";
+
+  let swept = {};
+  function drawSweep(counts, distance) {
+    // The curve stays the same for as long as one slider is dragged.
+    const key = `${counts.with(moved, "")} ${distance} ${top}`;
+    if (key !== swept.key) {
+      swept = { key, view: sweepChart(counts, distance, moved, labels[moved], top) };
+      sweep.replaceChildren(swept.view.element);
+    }
+    const degree = imbalanceDegree(counts, distance);
+    swept.view.draw([{ kind: "points", x: [counts[moved]], y: [degree] }]);
+  }
 
   function draw() {
     const [counts, distance] = [model.get("counts"), model.get("distance")];
@@ -94,7 +107,7 @@ function render({ model, el }) {
     });
     distances.set(NAMES.indexOf(distance));
     for (const chart of charts) chart.draw(counts, distance);
-    if (!maps.length) sweep.replaceChildren(sweepChart(counts, distance, moved, labels[moved], top));
+    if (!maps.length) drawSweep(counts, distance);
     const ratio = imbalanceRatio(counts);
     values.set([
       ["IR", Number.isFinite(ratio) ? decimal(ratio, 1) : "infinite"],
