@@ -80,8 +80,8 @@ def _page(template: str, path: str, site: Collection[str], **fields: Any) -> str
             entry = soup.new_tag("a", href="#" + quote(str(heading["id"])))
             entry.string = heading.get_text()
             contents.append(entry.wrap(soup.new_tag("li")))
-    for reply in soup.select("details:has(> p > strong:-soup-contains-own('Yes.'))"):
-        reply["class"] = "right"
+    for verdict in soup.select("details > p > strong:-soup-contains-own('Yes.')"):
+        verdict.find_parents("details")[0]["class"] = "right"
     return str(soup)
 
 
