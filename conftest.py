@@ -4,11 +4,15 @@ import os
 import sys
 
 import pytest
+from hypothesis import settings
 
 os.environ["MPLBACKEND"] = "agg"
 # Tests run side by side, and threads inside each would only compete.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

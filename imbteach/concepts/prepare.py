@@ -23,7 +23,9 @@ class Prepared:
 
     def __repr__(self) -> str:
         rows, columns = self.X.shape
-        head = f"{rows:,} rows, {columns} features, {self.y.sum():,} positives"
+        head = (
+            f"{rows:,} rows, {columns} feature{'s' * (columns > 1)}, {self.y.sum():,} positives"
+        )
         return "\n".join([f"{head} ({self.y.mean():.1%})", *(f"- {n}" for n in self.notes)])
 
 
@@ -128,7 +130,7 @@ def prepare_table(table: pd.DataFrame, *, target: Any, positive: Any) -> Prepare
     >>> table = pd.DataFrame({"id": range(500), "dose": np.arange(500) / 7})
     >>> table["ill"] = ["Yes", "no", "no", "no"] * 125
     >>> prepare_table(table, target="ill", positive="yes")
-    500 rows, 1 features, 125 positives (25.0%)
+    500 rows, 1 feature, 125 positives (25.0%)
     - 'id' looks like an identifier, a date or free text, so it is left out.
     """
     if not isinstance(table, pd.DataFrame) or not table.columns.is_unique:

@@ -59,11 +59,15 @@ class TestLesson(Experiments):
         run.says("It is -43", -fewer["IR"], when=fewer["IR"] < 2 * pearson["IR"])
         run.says("Hellinger's hardly moves", when=abs(fewer - pearson)["hellinger"] < 3)
         run.says("IR scores -20 and Hellinger -56", -pearson["IR"], -pearson["hellinger"])
-        kept = (pearson["log IR"] - pearson["hellinger"]) / (pearson["IR"] - pearson["hellinger"])
+        kept = (pearson["log IR"] - pearson["hellinger"]) / (
+            pearson["IR"] - pearson["hellinger"]
+        )
         run.says("its lead nearly vanishes", when=0 < kept < 0.15)
         run.says("by rank IR is ahead", when=spearman["IR"] < spearman["hellinger"])
         run.says("another 15 data sets", len(n.summaries))
-        run.says("It is -36", -n.whole_correlation, when=n.whole_correlation > pearson["log IR"])
+        run.says(
+            "It is -36", -n.whole_correlation, when=n.whole_correlation > pearson["log IR"]
+        )
 
         smallest = n.study.recalls.query("count > 0").groupby("dataset")["count"].min()
         together = n.summaries["IR"].corr(smallest, method="spearman")

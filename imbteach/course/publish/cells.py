@@ -23,6 +23,12 @@ _STATE = "application/vnd.jupyter.widget-state+json"
 class _MathML(IPythonRenderer):
     """Jupyter's Markdown, with formulas that a browser draws by itself."""
 
+    # nbconvert closes the tags of each piece of HTML, which would empty a quiz's <details>.
+    def block_html(self, html: str) -> str:
+        return html
+
+    inline_html = block_html
+
     def block_math(self, body: str) -> str:
         return f'<span class="formula">{_mathml(body, "block")}</span>'
 
@@ -49,7 +55,8 @@ def markdown(source: str, folder: str = "", attachments: Any = None) -> str:
         path=folder,
         attachments=attachments,
     )
-    return MarkdownWithMath(renderer).render(source)
+    html = MarkdownWithMath(renderer).render(source)
+    return IPythonRenderer.block_html(renderer, html) if "<img" in html else html
 
 
 def _picture(output: Mapping[str, Any]) -> str:

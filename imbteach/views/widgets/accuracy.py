@@ -8,21 +8,7 @@ from imbteach.views.widgets.scene import Spec, axis, line, panel, points
 PEOPLE, COLUMNS = 1000, 40
 FOUND, FALSE_ALARMS = 0.9, 0.1
 PREVALENCES = [
-    0.5,
-    0.4,
-    0.3,
-    0.25,
-    0.2,
-    0.15,
-    0.12,
-    0.1,
-    0.08,
-    0.06,
-    0.05,
-    0.04,
-    0.03,
-    0.02,
-    0.01,
+    percent / 100 for percent in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)
 ]
 
 
@@ -70,7 +56,7 @@ class AccuracyExplorer(Flipbook):
     prevalence = Stop(0.5)
 
     def __init__(self) -> None:
-        shares = np.array(PREVALENCES[::-1])
+        shares = np.array(PREVALENCES)
         test = FOUND * shares + (1 - FALSE_ALARMS) * (1 - shares)
         crowd = panel(
             f"{PEOPLE:,} people take the test",

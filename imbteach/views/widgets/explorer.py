@@ -1,5 +1,6 @@
 """What every explorer shares: Python computes once, and the browser draws."""
 
+import inspect
 import re
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ class Explorer(anywidget.AnyWidget):
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return (type(self).__mro__[1].__doc__ or "").partition("\n")[0]
+        return (inspect.getdoc(type(self)) or "").partition("\n")[0]
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})

@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+from imbteach.cli import main
+
+
+def test_a_learner_gets_lessons_and_exercises_and_no_solution(tmp_path):
+    assert main(["start", str(tmp_path), "--no-launch"]) == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"notebooks", "exercises"}
+    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 13
+    assert len(list(tmp_path.glob("exercises/*/*.ipynb"))) == 6
+    assert not any(b"BEGIN SOLUTION" in f.read_bytes() for f in tmp_path.rglob("*.ipynb"))
+
+
+def test_a_second_start_restores_what_is_missing_and_keeps_what_changed(tmp_path, capsys):
+    main(["start", str(tmp_path), "--no-launch"])
+    lost, edited = sorted(tmp_path.glob("notebooks/*.ipynb"))[1:3]
+    lost.unlink()
+    edited.write_bytes(b"my work")
+    capsys.readouterr()
+    main(["start", str(tmp_path), "--no-launch"])
+    said = capsys.readouterr().out
+    assert lost.exists() and edited.read_bytes() == b"my work"
+    assert "Files added: 1." in said and edited.name in said.partition("Kept")[2]
+
+
+def test_a_file_is_not_taken_for_a_folder(tmp_path, capsys):
+    (tmp_path / "notes").write_bytes(b"mine")
+    assert main(["start", str(tmp_path / "notes"), "--no-launch"]) == 2
+    assert "is a file" in capsys.readouterr().err
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    heavy = "{'matplotlib', 'nbgrader', 'sklearn'}"
+    code = f"import sys, imbteach; imbteach.Sweep; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
