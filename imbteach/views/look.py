@@ -54,10 +54,10 @@ def use_style() -> None:
     )
 
 
-def as_png(figure: Figure) -> tuple[str, int]:
+def as_png(figure: Figure, dpi: int = DOTS_PER_INCH) -> tuple[str, int]:
     """Return a figure as base64 text, and the width in pixels at which to show it."""
     file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=DOTS_PER_INCH, facecolor="white")
+    figure.savefig(file, format="png", dpi=dpi, facecolor="white")
     width = round(figure.get_figwidth() * DOTS_PER_INCH / 2)
     return base64.b64encode(file.getvalue()).decode("ascii"), width
 

@@ -78,6 +78,8 @@ class Report:
     ) -> None:
         self._confusion = Sweep(y_true, probabilities, pos_label).at(threshold)
         (y, _), p = as_binary(y_true, pos_label), as_probabilities(probabilities)
+        if min(y.sum(), (~y).sum()) < 2:
+            raise ValueError("An interval needs two examples of each class. Test on more rows.")
         alarm, miss = map(float, as_costs(cost_fp, cost_fn, single=True))
         n, prevalence = self._confusion.outcomes(), y.mean()
         flag_all = alarm * (1 - prevalence) < miss * prevalence
@@ -123,7 +125,7 @@ class Report:
         Examples
         --------
         >>> import tempfile
-        >>> report = Report([0, 1], [0.1, 0.9], threshold=0.5, cost_fp=1, cost_fn=1)
+        >>> report = Report([0, 1] * 2, [0.1, 0.9] * 2, threshold=0.5, cost_fp=1, cost_fn=1)
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     report.save(Path(folder, "report.html"))
         """

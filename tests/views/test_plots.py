@@ -43,7 +43,7 @@ def test_the_report_agrees_with_scikit_learn():
 
 
 def test_a_saved_report_keeps_its_title_as_text_and_replaces_nothing(tmp_path):
-    report = it.Report([0, 1], [0.1, 0.9], threshold=0.5, cost_fp=1, cost_fn=1, title="<i>")
+    report = it.Report(DATA.y, DATA.risk, threshold=0.5, cost_fp=1, cost_fn=1, title="<i>")
     report.save(tmp_path / "r.html")
     assert b"<i>" not in (tmp_path / "r.html").read_bytes()
     with pytest.raises(ValueError, match="exists already"):

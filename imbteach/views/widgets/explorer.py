@@ -52,7 +52,7 @@ class Explorer(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        png, width = as_png(self._picture())
+        png, width = as_png(self._picture(), dpi=100)
         return (
             {**bundle, "image/png": png, "text/plain": repr(self)},
             {**metadata, "image/png": {"width": width}},
