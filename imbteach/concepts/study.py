@@ -102,7 +102,7 @@ class Study:
         ----------
         run : {"full", "without_smote", "with_smote"}
             The full study has 10 repeats of 10-fold cross-validation. The other two are the
-            follow-up, on the folds of its first five repeats.
+            follow-up, on the folds of its first two repeats.
         """
         if run not in _RUNS:
             raise ValueError(f"There is no run {run!r}. Choose from {listed(_RUNS)}.")

@@ -6,9 +6,10 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import cloudpickle
-import nbformat
+import matplotlib.pyplot as pltimport nbformat
 from nbclient import NotebookClient
 
 from imbteach.course.material import material
@@ -77,11 +78,11 @@ def execute(notebook, last=""):
 def printed(cell):
     """Return the text of a cell's results, without pictures and widgets."""
     plain = [
-        output.get("text") or output.data.get("text/plain", "")
+        output.get("text") or output.data.get("text/plain", "") + "\n"
         for output in cell.get("outputs", [])
         if not any("image" in kind or "widget" in kind for kind in output.get("data", {}))
     ]
-    return "\n".join(plain)
+    return "".join(plain)
 
 
 def numbers(text):
@@ -141,12 +142,13 @@ class Run:
 
 
 def with_seed(name, seed):
-    """Rerun a lesson's computations, without its pictures, under another ``SEED``."""
+    """Rerun a lesson, without showing its figures and explorers, under another ``SEED``."""
     names = {"__name__": "lesson"}
     code = [c.source for c in with_solutions(read(name)).cells if c.cell_type == "code"]
     code[0], found = re.subn(r"^SEED = 0\b", f"SEED = {seed}", code[0], flags=re.MULTILINE)
     assert found == 1
-    for source in code:
-        if not re.search(r"it\.show\(|Explorer\(|interact\(", source):
-            exec(source.replace("it.use_style()", ""), names)
+    with plt.rc_context(), mock.patch("imbteach.show", lambda alt: plt.close()):
+        for source in code:
+            if not re.search(r"Explorer\(|interact\(", source):
+                exec(source, names)
     return SimpleNamespace(**names)

@@ -92,11 +92,14 @@ class Lesson:
 class Experiments(Lesson):
     """A lesson with a ``SEED``, whose ``conclusions(names)`` must not depend on it."""
 
+    other_seeds = (1, 2, 3)
+
     @pytest.mark.slow
     def test_the_conclusions_hold(self, solved):
         self.conclusions(solved.names)
 
     @pytest.mark.slow
-    @pytest.mark.parametrize("seed", [1, 2, 3])
-    def test_the_conclusions_hold_for_other_seeds(self, seed):
-        self.conclusions(with_seed(self.name, seed))
+    def test_the_conclusions_hold_for_other_seeds(self):
+        for seed in self.other_seeds:
+            print(f"SEED = {seed}")
+            self.conclusions(with_seed(self.name, seed))

@@ -51,7 +51,17 @@ class TestLesson(Experiments):
         run.says("make 21 pairs, and so 21 chances", math.comb(7, 2), math.comb(7, 2))
         run.says("false alarm stays at 5%", 0.05)
 
-        SMOTE_CLAIMS
+        left = n.links["with SMOTE"] / n.links["without SMOTE"]
+        run.says("every summary predicts less well", when=left.between(0, 0.7).all())
+        leaders = left[["hellinger", "total_variation"]]
+        run.says("keep about two thirds", when=leaders.between(0.6, 0.72).all())
+        run.says("IR next to none", when=n.links["with SMOTE"]["IR"] > -5)
+        gain = n.gain.mean(axis="columns").sort_values()
+        by_far = gain.index[-1] == "svm" and gain.iloc[-1] > 2 * gain.iloc[-2]
+        run.says(
+            "The SVM gains most by far, and the tree least",
+            when=by_far and gain.index[0] == "tree",
+        )
 
         pearson, spearman = (n.mean_correlation(n.summaries, method) for method in n.methods)
         fewer = n.mean_correlation(n.summaries.drop("shuttle"))

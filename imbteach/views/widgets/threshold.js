@@ -37,7 +37,10 @@ function render({ model, el }) {
     const dot = (x, y) => [{ kind: "points", x: [x], y: [y], size: 6 }];
     const shown = measured(["recall", "precision", "false positive rate", "F1", "accuracy"], n);
 
-    control.set(i, String(Number(threshold.toPrecision(12))));
+    // A stop is a round number. Any other threshold is cut short, unless that hides its place.
+    const short = Number(threshold.toPrecision(4));
+    const digits = threshold !== stops[i] && nearest(stops, short) === i ? 4 : 12;
+    control.set(i, String(Number(threshold.toPrecision(digits))));
     Object.values(n).forEach((count, c) => (cells[c].textContent = whole(count)));
     charts[0].draw(cut(panels[0].x, threshold, n));
     charts[1].draw(dot(MEASURES["false positive rate"](n), MEASURES.recall(n)));

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from imbteach.views.widgets.resampling import MODELS
+from tests.lessons.standard import Experiments
+
+
+class TestLesson(Experiments):
+    name = "06_resampling"
+
+    def conclusions(self, n):
+        plain, others = n.logistic.iloc[0], n.logistic.iloc[1:]
+        assert n.plain.predict(n.positives).mean() < 0.5
+        assert (others.recall > plain.recall + 0.3).all()
+        assert (others.precision < plain.precision - 0.2).all()
+        assert np.ptp(others.recall) < 0.08 and np.ptp(n.logistic.AP) < 0.03
+
+        before, copied = n.memory.loc["as it is"], n.memory.loc["copies"]
+        assert copied["recall in training"] == 1 and before.recall < copied.recall < 0.65
+        assert copied.AP < before.AP
+
+        assert n.timings["downsampling"][0] < n.timings["as it is"][0] / 5
+        spread = n.spread.std()
+        assert spread["downsampling"] > 2 * spread.drop("downsampling").max()
+
+        assert n.leaky.mean() > 0.95
+        assert n.honest.mean() == pytest.approx(0.5, abs=0.08)
+
+    def claims(self, run, n):
+        run.says("copied a dozen times or more", when=n.needed / len(n.positives) > 12)
+        run.says("the 15 nearest training points", MODELS["15 neighbours"]().n_neighbors)
+        run.says("It is 0.17", n.real_precision)
+        run.says("SMOTE needs at least six", when=six_will_do(n))
+
+
+def six_will_do(n):
+    _, labels = n.SMOTE().fit_resample(n.noise[:100], np.repeat([0, 1], [94, 6]))
+    return labels.sum() == 94

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+import imbteach as it
+from tests.lessons.standard import Experiments
+
+
+class TestLesson(Experiments):
+    name = "08_calibration_and_prior_shift"
+
+    def conclusions(self, n):
+        frauds, truth = n.y_test.sum(), n.future.risk
+        assert n.inflated.sum() == pytest.approx(20_000, rel=0.15)
+        assert (n.inflated > truth).all()
+        for risk in (n.plain, n.corrected):
+            assert risk.sum() == pytest.approx(frauds, rel=0.15)
+            assert np.abs(risk - truth).mean() < 0.002
+        risks = (n.plain, n.constant, n.inflated)
+        plain, constant, inflated = (np.mean((risk - n.y_test) ** 2) for risk in risks)
+        assert plain < constant < inflated / 5
+
+        assert n.errors["SMOTE"].mean() > n.errors["copies"].mean()
+        assert np.ptp(n.after_smote["ROC AUC"]) < 0.005
+        assert np.ptp(n.after_smote["Brier score"][1:]) < 0.0003
+
+        assert n.risk.mean() > 1.8 * n.hidden.mean()
+        assert n.estimates["calibrated filter"] == pytest.approx(n.hidden.mean(), abs=0.015)
+        assert n.estimates["naive Bayes"] > 3 * n.hidden.mean()
+        assert n.flagged_now < (n.risk >= 0.5).sum()
+
+    def claims(self, run, n):
+        run.says("about 1,000 are fraud", 1000, when=abs(n.y_test.sum() - 1000) < 100)
+        near = n.future.risk.between(0.009, 0.011)
+        run.says(
+            "true risk is 1% is given about 50%",
+            n.future.risk[near].mean(),
+            round(n.inflated[near].mean(), 1),
+        )
+        run.says("It is 0.16", n.real_risk)
+        shifted = it.shift_prior(n.inflated, old=0.5, new=n.y_train.mean())
+        run.says("is in the library", when=np.allclose(shifted, n.corrected))
+        run.says("39% are spam", n.mail.y.mean())
+        run.says('When a model says "20%"', 1 / 5)
