@@ -56,10 +56,10 @@ def read_text_table(
     try:
         separator = _separator(text)
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        lines = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+        lines = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise Advice(f"{path.name} is not a CSV table ({error}). Check its quotes.") from None
-    rows = {line: row for line, row in lines.items() if any(row)}
+    rows = {line: row for line, row in lines if any(row)}
     if not rows:
         raise Advice(f"{path.name} is empty. It needs a header row and rows of data.")
 
@@ -95,8 +95,8 @@ def _typed(column: pd.Series, where: str, separator: str) -> pd.Series:
         grouped = given[digits.str.contains("," if separator != ";" else "[.,]")]
         if len(grouped):
             raise Advice(
-                f"In {where}, {grouped.iloc[0]!r} on line {grouped.index[0]} may have a decimal "
-                "mark or a thousands separator. Save the column as plain numbers."
+                f"In {where}, {grouped.iloc[0]!r} on line {grouped.index[0]} may have a "
+                "decimal mark or a thousands separator. Save the column as plain numbers."
             )
     if as_point:
         return pd.to_numeric(digits.str.replace(",", "")).reindex(column.index)

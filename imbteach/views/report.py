@@ -60,7 +60,8 @@ class Report:
 
     Examples
     --------
-    >>> report = Report([0, 0, 1, 1], [0.1, 0.3, 0.2, 0.9], threshold=0.25, cost_fp=1, cost_fn=3)
+    >>> risks = [0.1, 0.3, 0.2, 0.9]
+    >>> report = Report([0, 0, 1, 1], risks, threshold=0.25, cost_fp=1, cost_fn=3)
     >>> report.measures.loc["cost per example", "value"].item()
     1.0
     """

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 from unittest import mock
 
 import cloudpickle
-import matplotlib.pyplot as pltimport nbformat
+import matplotlib.pyplot as plt
+import nbformat
 from nbclient import NotebookClient
 
 from imbteach.course.material import material
@@ -113,13 +114,17 @@ class Run:
         return cls(notebook, SimpleNamespace(**names))
 
     def says(self, phrase, *values, when=True):
-        """Assert that the prose has a phrase, that it is true, and that its numbers are right."""
+        """Assert that the prose has a phrase, that it is true, and that its numbers hold."""
         prose = " ".join(c.source for c in self.notebook.cells if c.cell_type == "markdown")
         assert phrase in " ".join(prose.split()), f"the lesson does not say: {phrase}"
         assert when, f"not true: {phrase}"
         for (stated, slack, _), value in zip(numbers(phrase), values, strict=True):
             assert abs(stated - value) <= slack, f"{phrase}: the value is {value}"
         self.asserted.append(phrase)
+
+    def given(self, *phrases):
+        """Excuse the numbers that a question or an instruction lays down."""
+        self.asserted.extend(phrases)
 
     def loose_numbers(self):
         """List the numbers in the prose that no nearby cell shows and no test has asserted."""

@@ -20,7 +20,7 @@ class TestLesson(Lesson):
         run.says(
             "rests on 11 blocks, so one more hit would move it by 9", 11, 100 / n.support[4]
         )
-        run.says("set their row to 0, 0, 10", 0, 0, 6 + 1 + 3)
+        run.given("set their row to 0, 0, 10")
         run.says("Two columns are empty", when=not tree.counts[:, [2, 4]].any())
         run.says("a macro recall of 0.60", c.balanced_accuracy())
         gap = (n.scores["logistic"] - n.scores["small tree"]).abs()

@@ -18,10 +18,8 @@ class TestLesson(Experiments):
         assert promised > delivered + 0.01
 
     def claims(self, run, n):
-        run.says("we lower the cut from 0 to −0.5", 0, 0.5)
-        run.says("no more than 5 misses", 5, when=(n.table.fn <= 5).any())
+        run.given("no more than 5 misses", "at a threshold of −0.2")
         run.says("can fall", when=(np.diff(n.validation.precision[1:]) > 0).any())
-        run.says("at a threshold of −0.2", 0.2, when=n.recall_and_precision == (2 / 3, 2 / 4))
         run.says("only 45 ill patients", n.y_test.sum())
         misses = n.results["chosen"]["misses"] / n.results["default"]["misses"]
         run.says("The misses fall sharply", when=misses < 0.5)

@@ -45,4 +45,4 @@ class TestLesson(Experiments):
         run.says("dozens of times what guessing earns", when=times > 24)
         run.says("About 7% of the alarms", n.your_precision)
         run.says("2% of parts are faulty", n.future.y.mean())
-        run.says("flag 1% of the parts for inspection, and then 40%", 0.01, 0.4)
+        run.given("flag 1% of the parts for inspection, and then 40%")

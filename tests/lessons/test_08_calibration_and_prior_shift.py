@@ -40,4 +40,4 @@ class TestLesson(Experiments):
         shifted = it.shift_prior(n.inflated, old=0.5, new=n.y_train.mean())
         run.says("is in the library", when=np.allclose(shifted, n.corrected))
         run.says("39% are spam", n.mail.y.mean())
-        run.says('When a model says "20%"', 1 / 5)
+        run.given('When a model says "20%"')

@@ -49,7 +49,7 @@ class TestLesson(Experiments):
         run.says("mean from 0 to 0.75", 0, shuttle)
         run.says("All five learners put IR last", when=(n.ranks["IR"] == 7).all())
         run.says("make 21 pairs, and so 21 chances", math.comb(7, 2), math.comb(7, 2))
-        run.says("false alarm stays at 5%", 0.05)
+        run.given("false alarm stays at 5%")
 
         left = n.links["with SMOTE"] / n.links["without SMOTE"]
         run.says("every summary predicts less well", when=left.between(0, 0.7).all())

@@ -45,7 +45,7 @@ def _installation() -> bytes:
 
 
 def _fingerprint(lesson: Lesson) -> str:
-    """Return a digest of the lesson's code, the files that it names and the modules beside it."""
+    """Return a digest of the lesson's code, the files it names and the modules beside it."""
     sources = [cell.source for cell in _code(lesson)]
     digest = hashlib.sha256(_installation() + json.dumps(sources).encode())
     folder = lesson.path.parent

@@ -55,7 +55,7 @@ def read(path: Path) -> Lesson:
         sources = [cell.source for cell in notebook.cells]
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
         raise ValueError(
-            f"{path.name} is not a readable notebook. Save it from JupyterLab as an .ipynb file."
+            f"{path.name} is not a readable notebook. Save it from JupyterLab, as .ipynb."
         ) from None
     graded = any("nbgrader" in cell.metadata for cell in notebook.cells)
     if graded or any(secret in source for source in sources for secret in _SECRETS):

@@ -69,8 +69,8 @@ def _page(template: str, path: str, site: Collection[str], **fields: Any) -> str
             link.unwrap()
     for needy in soup.select("[src]:not([src^='data:']), link[href]:not([href^='data:'])"):
         raise ValueError(
-            f"{fields['title']} needs {needy.get('src') or needy.get('href')}, which a hall with "
-            "no network would not have. Put pictures in the notebook's folder, or attach them."
+            f"{fields['title']} needs {needy.get('src') or needy.get('href')}, which a hall "
+            "with no network would lack. Put pictures in the notebook's folder, or attach them."
         )
     # Jupyter's own anchors, so that links within a notebook keep working.
     for heading in soup.select("main :is(h1, h2, h3)"):

@@ -19,6 +19,7 @@ def _frame(positives: int) -> Spec:
     found = np.random.default_rng(positives).binomial(positives, RECALL, TEST_SETS)
     value, low, high = np.array([share_interval(hits, positives) for hits in found]).T
     rows, gaps = np.arange(1, TEST_SETS + 1), np.full(TEST_SETS, np.nan)
+    held = np.sum((low <= RECALL) & (high >= RECALL))
     spans = line(np.c_[low, high, gaps].ravel(), np.repeat(rows, 3), "first", "95% interval")
     return frame(
         [spans, points(value, rows, "ink", "measured", size=2.5)],
@@ -26,7 +27,7 @@ def _frame(positives: int) -> Spec:
         readouts={
             "measured recalls": f"{value.min():.2f} to {value.max():.2f}",
             "width at recall 0.8": f"{_width(positives):.2f}",
-            "intervals that hold 0.8": f"{np.sum((low <= RECALL) & (high >= RECALL))} of {TEST_SETS}",
+            "intervals that hold 0.8": f"{held} of {TEST_SETS}",
         },
     )
 
