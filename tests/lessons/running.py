@@ -1,5 +1,6 @@
 """Run a lesson as a learner would, and hold its prose to what it computes."""
 
+import contextlib
 import os
 import re
 import tempfile
@@ -83,7 +84,7 @@ def printed(cell):
         for output in cell.get("outputs", [])
         if not any("image" in kind or "widget" in kind for kind in output.get("data", {}))
     ]
-    return "".join(plain)
+    return "".join(plain).rstrip()
 
 
 def numbers(text):
@@ -152,7 +153,8 @@ def with_seed(name, seed):
     code = [c.source for c in with_solutions(read(name)).cells if c.cell_type == "code"]
     code[0], found = re.subn(r"^SEED = 0\b", f"SEED = {seed}", code[0], flags=re.MULTILINE)
     assert found == 1
-    with plt.rc_context(), mock.patch("imbteach.show", lambda alt: plt.close()):
+    unshown = mock.patch("imbteach.show", lambda alt: plt.close())
+    with plt.rc_context(), contextlib.chdir(NOTEBOOKS), unshown:
         for source in code:
             if not re.search(r"Explorer\(|interact\(", source):
                 exec(source, names)

@@ -29,6 +29,7 @@ class TestLesson(Experiments):
     def claims(self, run, n):
         run.says("copied a dozen times or more", when=n.needed / len(n.positives) > 12)
         run.says("the 15 nearest training points", MODELS["15 neighbours"]().n_neighbors)
+        run.given("k_neighbors=3")
         run.says("It is 0.17", n.real_precision)
         run.says("SMOTE needs at least six", when=six_will_do(n))
 

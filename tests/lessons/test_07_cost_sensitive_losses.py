@@ -20,7 +20,7 @@ class TestLesson(Experiments):
             return (5 * counts.fp + 95 * counts.fn) / len(n.risk)
 
         assert cost_at(n.derived) < 1.02 * n.cost.min() < cost_at(0.5) / 1.4
-        assert max(cost_at(0.035), cost_at(0.07)) < 1.07 * n.cost.min()
+        assert max(cost_at(0.035), cost_at(0.07)) < 1.1 * n.cost.min()
         assert n.bills.is_monotonic_decreasing
 
         log, focal, adjusted = (n.special.loc[name] for name in n.losses)

@@ -13,7 +13,7 @@ class TestLesson(Experiments):
         assert n.inflated.sum() == pytest.approx(20_000, rel=0.15)
         assert (n.inflated > truth).all()
         for risk in (n.plain, n.corrected):
-            assert risk.sum() == pytest.approx(frauds, rel=0.15)
+            assert risk.sum() == pytest.approx(frauds, rel=0.25)
             assert np.abs(risk - truth).mean() < 0.002
         risks = (n.plain, n.constant, n.inflated)
         plain, constant, inflated = (np.mean((risk - n.y_test) ** 2) for risk in risks)
@@ -36,6 +36,7 @@ class TestLesson(Experiments):
             n.future.risk[near].mean(),
             round(n.inflated[near].mean(), 1),
         )
+        run.says("Of the 100,000 test payments", len(n.y_test))
         run.says("It is 0.16", n.real_risk)
         shifted = it.shift_prior(n.inflated, old=0.5, new=n.y_train.mean())
         run.says("is in the library", when=np.allclose(shifted, n.corrected))

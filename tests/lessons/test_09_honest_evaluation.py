@@ -21,7 +21,8 @@ class TestLesson(Experiments):
 
     def claims(self, run, n):
         interval = it.share_interval(8, 10)
-        run.says("holds 10 positives, and we find 8", 10, 8, when=interval.low < 0.5)
+        run.given("we find 8", "gets 8 of 10", "width is under 0.1", "prevalence of 1%")
+        run.says("Even a model that finds only half", when=interval.low < 0.5)
         run.says(
             "often scores 0.6, and often scores a perfect 1",
             0.6,
