@@ -53,6 +53,8 @@ def launch(folder: Path) -> int:
         "jupyterlab",
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{WELCOME}",
+        # In a container the learner is often root, and JupyterLab would refuse to start.
+        "--allow-root",
         # The news and update pop-ups need the network, and cover a slide.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

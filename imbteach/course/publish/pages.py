@@ -79,7 +79,8 @@ def _page(template: str, path: str, site: Collection[str], **fields: Any) -> str
         for heading in soup.select("main h2"):
             entry = soup.new_tag("a", href="#" + quote(str(heading["id"])))
             entry.string = heading.get_text()
-            contents.append(entry).wrap(soup.new_tag("li"))
+            contents.append(entry)
+            entry.wrap(soup.new_tag("li"))
     for verdict in soup.select("details > p > strong:-soup-contains-own('Yes.')"):
         verdict.find_parents("details")[0]["class"] = "right"
     return str(soup)

@@ -54,7 +54,7 @@ class LossExplorer(Flipbook):
             if_positive = cost_fn * LOSSES[loss](np.ones(len(scores)), scores)
             if_negative = LOSSES[loss](np.zeros(len(scores)), scores)
             cost = sweep.expected_cost(cost_fp=1, cost_fn=cost_fn)
-            best = cost_threshold(cost_fp=1, cost_fn=cost_fn)
+            best = float(cost_threshold(cost_fp=1, cost_fn=cost_fn))
             derived, default = cost[sweep._steps([best, 0.5])] / cost[0]
             return frame(
                 [

@@ -16,7 +16,7 @@ from imbteach.concepts.sweep import Sweep
 from imbteach.views.outlines import as_plane, boundary
 from imbteach.views.widgets.curves import pr_line, pr_panel
 from imbteach.views.widgets.flipbook import Flipbook, Stop, control, frame
-from imbteach.views.widgets.scene import Spec, axis, line, panel, points
+from imbteach.views.widgets.scene import Shape, Spec, axis, line, panel, points
 
 SAMPLERS = {"copies": RandomOverSampler, "SMOTE": SMOTE, "downsampling": RandomUnderSampler}
 MODELS = {"logistic": LogisticRegression, "15 neighbours": lambda: KNeighborsClassifier(15)}
@@ -29,13 +29,15 @@ def _dots(X: np.ndarray, y: np.ndarray, original: set[tuple[float, ...]]) -> lis
     positives = np.unique(X[y], axis=0)
     real = np.array([tuple(row) in original for row in positives])
     size = 2.4 * (y.sum() / len(positives)) ** 0.2
-    marks = [points(*X[~y].round(2).T, "negative", "negative", size=1.3)]
-    if not real.all():
-        invented = positives[~real].round(2).T
-        marks.append(points(*invented, "third", "invented", shape="cross", size=1.2))
+    kinds: list[tuple[np.ndarray, str, str, Shape, float]] = [
+        (X[~y].round(2), "negative", "negative", "circle", 1.3),
+        (positives[~real].round(2), "third", "invented", "cross", 1.2),
+        (positives[real], "positive", "positive", "triangle", size),
+    ]
     return [
-        *marks,
-        points(*positives[real].T, "positive", "positive", shape="triangle", size=size),
+        points(rows[:, 0], rows[:, 1], colour, label, shape=shape, size=size)
+        for rows, colour, label, shape, size in kinds
+        if len(rows)
     ]
 
 
@@ -92,7 +94,7 @@ class ResamplingExplorer(Flipbook):
             decided = sweep.at(0.5)
             edge = np.round(boundary(classifier, pd.DataFrame(X), cells=60), 2)
             return frame(
-                [*_dots(Xr, yr, original), line(*edge, "ink")],
+                [*_dots(Xr, yr, original), line(edge[0], edge[1], "ink")],
                 [
                     pr_line(sweep.recall, sweep.precision, "first", "all thresholds"),
                     points(decided.recall(), decided.precision(), "ink", "0.5"),
