@@ -1,5 +1,6 @@
 """Give a learner their own copy of the course, and open it."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -55,11 +56,11 @@ def launch(folder: Path) -> int:
         f"--LabApp.default_url=/lab/tree/{WELCOME}",
         # In a container the learner is often root, and JupyterLab would refuse to start.
         "--allow-root",
-        # The news and update pop-ups need the network, and cover a slide.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    with subprocess.Popen(command) as server:
+    # These settings turn off the news pop-up, which needs the network and covers a slide.
+    settings = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
+    environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, settings))}
+    with subprocess.Popen(command, env=environment) as server:
         while True:
             try:
                 return server.wait()

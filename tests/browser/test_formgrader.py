@@ -1,15 +1,9 @@
 """A written answer is marked in nbgrader's formgrader, and the mark reaches the export."""
 
-import json
-import os
-import secrets
-import subprocess
-import sys
-import time
-
 import pytest
 
 from imbteach.course.grading.export import export
+from tests.browser.lab import serving
 from tests.course.grading.made_up import NAME, Term, save
 
 pytestmark = pytest.mark.slow
@@ -29,18 +23,8 @@ def term(tmp_path):
 @pytest.fixture
 def address(term):
     """Run JupyterLab in the course folder, as the manual says."""
-    token, home = secrets.token_hex(), term.folder / "jupyter"
-    folders = dict.fromkeys(["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR"], str(home))
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
-    command += ["--ip=127.0.0.1", "--port=0", f"--IdentityProvider.token={token}"]
-    with subprocess.Popen(command, cwd=term.root, env=os.environ | folders) as server:
-        try:
-            while not (found := [f for f in home.glob("jpserver-*.json") if f.stat().st_size]):
-                assert server.poll() is None
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{json.loads(found[0].read_bytes())['port']}", token
-        finally:
-            server.kill()
+    with serving(["jupyterlab"], term.folder / "jupyter", cwd=term.root) as address:
+        yield address
 
 
 def test_a_mark_given_in_formgrader_reaches_the_export(term, address, browser):

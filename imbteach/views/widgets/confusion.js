@@ -33,7 +33,13 @@ function render({ model, el }) {
   const inputs = labels.map((actual) =>
     labels.map((predicted) => {
       const name = `actual ${actual}, predicted ${predicted}`;
-      return html("input", { type: "number", min: 0, max: 1e9, required: "", "aria-label": name });
+      return html("input", {
+        type: "number",
+        min: 0,
+        max: 1e9,
+        required: "",
+        "aria-label": name,
+      });
     }),
   );
   const problem = html("p", { class: "caption", role: "status" });

@@ -20,7 +20,9 @@ const covariance = (x, y) => {
 const varies = (values) => values.length >= 3 && values.some((value) => value !== values[0]);
 
 const pearson = (x, y) =>
-  varies(x) && varies(y) ? covariance(x, y) / Math.sqrt(covariance(x, x) * covariance(y, y)) : NaN;
+  varies(x) && varies(y)
+    ? covariance(x, y) / Math.sqrt(covariance(x, x) * covariance(y, y))
+    : NaN;
 
 /** Equal values share the mean of their ranks. */
 const ranks = (values) =>
@@ -41,8 +43,21 @@ function scatter(across, score, names, x, y, kept) {
     y: { label: `recalls: ${score}`, low: 0, high: 1, ticks: marked(0, 0.5, 1) },
     marks: [],
   });
-  const fit = { kind: "line", x: ends, y: fitted, colour: "guide", dash: true, label: "best line" };
-  const cross = { kind: "points", x: [x[out]], y: [y[out]], shape: "cross", label: `${names[out]} (out)` };
+  const fit = {
+    kind: "line",
+    x: ends,
+    y: fitted,
+    colour: "guide",
+    dash: true,
+    label: "best line",
+  };
+  const cross = {
+    kind: "points",
+    x: [x[out]],
+    y: [y[out]],
+    shape: "cross",
+    label: `${names[out]} (out)`,
+  };
   // Named in the legend, because a name beside the point would cover its neighbours.
   const furthest = { x: [x[last]], y: [y[last]], shape: "square", label: names[last] };
   view.draw([
@@ -57,12 +72,14 @@ function scatter(across, score, names, x, y, kept) {
 function render({ model, el }) {
   const { choices, axes, summaries, scores } = model.get("_data");
   const names = choices.left_out.slice(1);
-  const buttons = Object.entries({ summary: "Summary", learner: "Learner", score: "Score" }).map(
-    ([trait, label]) => ({
-      trait,
-      ...choice(label, choices[trait], (i) => send(model, trait, choices[trait][i])),
-    }),
-  );
+  const buttons = Object.entries({
+    summary: "Summary",
+    learner: "Learner",
+    score: "Score",
+  }).map(([trait, label]) => ({
+    trait,
+    ...choice(label, choices[trait], (i) => send(model, trait, choices[trait][i])),
+  }));
   const leave = html(
     "select",
     { style: "font:inherit;font-weight:400" },
@@ -73,7 +90,12 @@ function render({ model, el }) {
   const heights = choices.summary.map((_, i) => -i);
   const comparison = panel({
     title: "Every summary",
-    x: { label: "correlation (left is better)", low: -1, high: 1, ticks: marked(-1, -0.5, 0, 0.5, 1) },
+    x: {
+      label: "correlation (left is better)",
+      low: -1,
+      high: 1,
+      ticks: marked(-1, -0.5, 0, 0.5, 1),
+    },
     y: {
       label: "",
       low: 0.5 - heights.length,
@@ -97,7 +119,11 @@ function render({ model, el }) {
     const [byValue, byRank] = [pearson, spearman].map((correlation) =>
       choices.summary.map((name) => correlation(kept(summaries[name]), kept(y))),
     );
-    const dots = (x) => ({ kind: "points", x, y: x.map((r, i) => (Number.isNaN(r) ? NaN : -i)) });
+    const dots = (x) => ({
+      kind: "points",
+      x,
+      y: x.map((r, i) => (Number.isNaN(r) ? NaN : -i)),
+    });
     const chosen = choices.summary.indexOf(summary);
     comparison.draw([
       { kind: "line", x: [-1, 1], y: [-chosen, -chosen], dash: true },

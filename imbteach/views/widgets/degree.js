@@ -1,5 +1,16 @@
 // A slider for each class. The browser computes IR and the degrees; tests hold it to Python.
-import { choice, decimal, html, mount, panel, readouts, row, send, slider, whole } from "./draw.js";
+import {
+  choice,
+  decimal,
+  html,
+  mount,
+  panel,
+  readouts,
+  row,
+  send,
+  slider,
+  whole,
+} from "./draw.js";
 import { DISTANCES, imbalanceDegree, imbalanceKind, imbalanceRatio } from "./imbalance.js";
 import { minorities, minorityCount, total } from "./imbalance.js";
 import { degreeMap, ratioMap } from "./simplex.js";
@@ -72,7 +83,8 @@ function render({ model, el }) {
     element.querySelector("output").style.minWidth = "2.5em";
   }
   const controls = row(...sliders);
-  controls.style.cssText = "display:grid;grid-template-columns:repeat(auto-fit,minmax(14em,1fr))";
+  controls.style.cssText =
+    "display:grid;grid-template-columns:repeat(auto-fit,minmax(14em,1fr))";
   const pick = (shares) => {
     const examples = Math.min(Math.max(total(model.get("counts")), 20), top);
     const first = Math.round(shares[0] * examples);

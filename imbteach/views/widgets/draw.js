@@ -71,19 +71,26 @@ function legendEntry(mark) {
     points: { x: [12], y: [7], size: 4.5 },
     bars: { x: [6, 18], y: [14] },
   }[mark.kind];
-  const swatch = svg("svg", { viewBox: "0 0 24 14" }, drawn({ ...mark, ...sample }, same, same));
+  const swatch = svg(
+    "svg",
+    { viewBox: "0 0 24 14" },
+    drawn({ ...mark, ...sample }, same, same),
+  );
   return html("span", {}, swatch, mark.label);
 }
 
 function axes({ x, y }, X, Y) {
   const { left, right, top, bottom, height } = BOX;
-  const text = (attributes, words) => svg("text", { "text-anchor": "middle", ...attributes }, words);
+  const text = (attributes, words) =>
+    svg("text", { "text-anchor": "middle", ...attributes }, words);
   return [
     ...y.ticks.map(([at]) => svg("path", { class: "grid", d: `M${left},${Y(at)}H${right}` })),
     svg("path", { class: "axis", d: `M${left},${top}V${bottom}H${right}` }),
     ...x.ticks.map(([at]) => svg("path", { class: "axis", d: `M${X(at)},${bottom}v4` })),
     ...x.ticks.map(([at, words]) => text({ x: X(at), y: bottom + 19 }, words)),
-    ...y.ticks.map(([at, words]) => text({ x: left - 5, y: Y(at) + 5, "text-anchor": "end" }, words)),
+    ...y.ticks.map(([at, words]) =>
+      text({ x: left - 5, y: Y(at) + 5, "text-anchor": "end" }, words),
+    ),
     text({ x: (left + right) / 2, y: height - 5 }, x.label),
     text({ transform: `translate(13,${(top + bottom) / 2}) rotate(-90)` }, y.label),
   ];
@@ -98,7 +105,12 @@ export function panel(spec) {
   const moving = svg("g", { class: "moving" });
   const legend = html("div", { class: "legend" });
   // An inner <svg> clips the marks, with a margin for points that lie on an edge.
-  const inner = { x: left - 7, y: top - 7, width: right - left + 14, height: bottom - top + 14 };
+  const inner = {
+    x: left - 7,
+    y: top - 7,
+    width: right - left + 14,
+    height: bottom - top + 14,
+  };
   const clipped = svg(
     "svg",
     { ...inner, viewBox: Object.values(inner).join(" ") },

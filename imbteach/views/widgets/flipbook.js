@@ -18,7 +18,9 @@ function render({ model, el }) {
     let place = 0;
     controls.forEach((control, c) => {
       const value = model.get(control.trait);
-      const i = isNamed(control) ? control.values.indexOf(value) : nearest(control.values, value);
+      const i = isNamed(control)
+        ? control.values.indexOf(value)
+        : nearest(control.values, value);
       inputs[c].set(i, control.texts[i]);
       place = place * control.values.length + i;
     });

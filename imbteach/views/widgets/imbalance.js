@@ -8,7 +8,8 @@ const squares = (values) => total(values.map((value) => value ** 2));
 export const DISTANCES = {
   euclidean: (shares) => Math.sqrt(squares(gaps(shares))),
   chebyshev: (shares) => Math.max(...gaps(shares)),
-  kl: (shares) => total(shares.map((share) => share && share * Math.log(share * shares.length))),
+  kl: (shares) =>
+    total(shares.map((share) => share && share * Math.log(share * shares.length))),
   hellinger: (shares) =>
     Math.sqrt(squares(shares.map((share) => Math.sqrt(share) - shares.length ** -0.5)) / 2),
   total_variation: (shares) => total(gaps(shares)) / 2,

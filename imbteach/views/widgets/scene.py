@@ -39,7 +39,7 @@ def thinned(x: ArrayLike, y: ArrayLike, cells: int = 200) -> tuple[NDArray[Any],
     for start, stop in zip(starts, [*starts[1:], len(column)], strict=True):
         run = row[start:stop]
         keep |= {start, stop - 1, start + run.argmin(), start + run.argmax()}
-    kept = both[:, sorted(keep)]
+    kept = both[:, np.array(sorted(keep), dtype=int)]
     return kept[0], kept[1]
 
 
@@ -53,7 +53,7 @@ def axis(
 ) -> Spec:
     """Describe an axis; ``ticks`` maps values to their text."""
     if ticks is None:
-        values = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+        values = np.array(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high))
         if log:
             values = 10.0 ** np.arange(math.floor(math.log10(low)), math.log10(high) + 1)
         ticks = {v: f"{v:.10g}" for v in rounded(values) if low <= v <= high}

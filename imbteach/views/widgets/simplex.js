@@ -13,12 +13,24 @@ const placed = (...distributions) => ({
   y: distributions.map((n) => (HEIGHT * n[2]) / total(n)),
 });
 
-const through = (distributions, style) => ({ kind: "line", ...placed(...distributions), ...style });
+const through = (distributions, style) => ({
+  kind: "line",
+  ...placed(...distributions),
+  ...style,
+});
 
 /** The distributions with a given IR form a hexagon, which is the whole edge if IR is infinite. */
 function sameRatio(ratio, style) {
   const s = 1 / ratio;
-  const corners = [[1, s, s], [1, 1, s], [s, 1, s], [s, 1, 1], [s, s, 1], [1, s, 1], [1, s, s]];
+  const corners = [
+    [1, s, s],
+    [1, 1, s],
+    [s, 1, s],
+    [s, 1, 1],
+    [s, s, 1],
+    [1, s, 1],
+    [1, s, s],
+  ];
   return through(corners, style);
 }
 
@@ -98,9 +110,27 @@ function shaded(distance, { X, Y }) {
 
 export function degreeMap(labels, pick) {
   const jumps = [
-    through([[1, 2, 0], [1, 0, 2]], { colour: "ink", label: "jump: a share of 1/3" }),
-    through([[2, 1, 0], [0, 1, 2]], { colour: "ink" }),
-    through([[2, 0, 1], [0, 2, 1]], { colour: "ink" }),
+    through(
+      [
+        [1, 2, 0],
+        [1, 0, 2],
+      ],
+      { colour: "ink", label: "jump: a share of 1/3" },
+    ),
+    through(
+      [
+        [2, 1, 0],
+        [0, 1, 2],
+      ],
+      { colour: "ink" },
+    ),
+    through(
+      [
+        [2, 0, 1],
+        [0, 2, 1],
+      ],
+      { colour: "ink" },
+    ),
   ];
   const regions = [word([4.4, 1, 1], "m=2"), word([1, 1, 0.15], "m=1")];
   const view = triangle("ID, shaded from 0 to 2", labels, [...jumps, ...regions], pick);

@@ -10,7 +10,8 @@ function overflows(sheet) {
     sheet.scrollHeight > sheet.clientHeight ||
     [...boxes].some(
       (box) =>
-        box.scrollWidth > box.clientWidth + 1 || box.offsetWidth > sheet.clientWidth - 2 * padding,
+        box.scrollWidth > box.clientWidth + 1 ||
+        box.offsetWidth > sheet.clientWidth - 2 * padding,
     )
   );
 }
@@ -36,7 +37,8 @@ await Promise.allSettled([...document.images].map((image) => image.decode()));
 document.querySelectorAll(".sheet").forEach((sheet, number) => {
   // Choices that share a name close each other.
   for (const choice of sheet.querySelectorAll("details")) choice.name = `quiz-${number}`;
-  for (const explorer of sheet.querySelectorAll(".explorer")) explorer.dataset.preventSwipe = "";
+  for (const explorer of sheet.querySelectorAll(".explorer"))
+    explorer.dataset.preventSwipe = "";
   // reveal.js hides the slides that are not on show, and a hidden slide has no size.
   sheet.parentElement.style.display = "block";
   for (let size = LARGEST; size >= SMALLEST; size--) {
@@ -50,7 +52,8 @@ document.querySelectorAll(".sheet").forEach((sheet, number) => {
 addEventListener(
   "keydown",
   (event) => {
-    if (!event.target.matches("input") || !["PageUp", "PageDown", "Escape"].includes(event.key)) return;
+    if (!event.target.matches("input") || !["PageUp", "PageDown", "Escape"].includes(event.key))
+      return;
     event.preventDefault();
     event.stopPropagation();
     event.target.blur();
