@@ -33,7 +33,8 @@ def test_a_mark_given_in_formgrader_reaches_the_export(term, address, browser):
         context.route(lambda to: not to.startswith((url, "file:")), lambda route: route.abort())
         page = context.new_page()
         page.set_default_timeout(120_000)
-        page.goto(f"{url}/formgrader/gradebook/{NAME}/{NAME}?token={token}")
+        page.goto(f"{url}/lab?token={token}")
+        page.goto(f"{url}/formgrader/gradebook/{NAME}/{NAME}")
         page.get_by_text("Submission #1").click()
         page.wait_for_load_state("networkidle")
         assert ATTACK in page.locator("body").inner_text().partition("It is rare.")[2].replace(

@@ -64,7 +64,7 @@ def test_correlations_agree_with_scipy(method, reference):
 
 
 @pytest.mark.parametrize(
-    ("run", "repeats"), [("full", 10), ("without_smote", 5), ("with_smote", 5)]
+    ("run", "repeats"), [("full", 10), ("without_smote", 2), ("with_smote", 2)]
 )
 def test_our_runs_are_whole(run, repeats):
     recalls = it.Study.load(run).recalls

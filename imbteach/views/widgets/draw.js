@@ -181,9 +181,11 @@ export function send(model, trait, value) {
 
 /** Put an explorer on the page, and call `draw` now and whenever one of `traits` changes. */
 export function mount({ model, el }, parts, traits, draw) {
-  // Without the attribute, JupyterLab takes the arrow keys to move between cells.
-  const root = html("div", { class: "imbteach", "data-lm-suppress-shortcuts": "true" });
-  root.append(...parts.map((part) => part.element ?? part));
+  const root = html("div", { class: "imbteach" }, ...parts.map((part) => part.element ?? part));
+  // Without this on the control itself, JupyterLab takes the arrow keys to move between cells.
+  for (const control of root.querySelectorAll("input, select, button")) {
+    control.dataset.lmSuppressShortcuts = "true";
+  }
   el.append(root);
   for (const trait of traits) model.on(`change:${trait}`, draw);
   draw();

@@ -62,7 +62,7 @@ class ResamplingExplorer(Flipbook):
     Examples
     --------
     >>> import imbteach as it
-    >>> data = it.load("two_clouds", n_samples=300)
+    >>> data = it.load("two_clouds", n_samples=300, prevalence=0.1)
     >>> ResamplingExplorer(data.X[:200], data.y[:200], data.X[200:], data.y[200:]).sampler
     'copies'
     """

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import nbformat
 import psutil
@@ -76,7 +77,9 @@ def test_a_stopped_run_resumes(term, stop):
         term.hand_in(student)
     term.hand_in("c", double=f"import time; time.sleep(3)\n{RIGHT['double']}")
     command = [sys.executable, "-m", "imbteach", "grade", NAME, term.download, "--jobs", "1"]
-    with psutil.Popen(command, cwd=term.root, stdout=subprocess.DEVNULL) as running:
+    # Tests that were started in the background would pass on a deaf ear for Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with psutil.Popen(command, cwd=term.root, preexec_fn=listen) as running:
         while running.poll() is None and not (term.root / "autograded/b").exists():
             time.sleep(0.05)
         with pytest.raises(ValueError, match="Another imbteach command"):
