@@ -14,7 +14,7 @@ def serving(arguments, home, cwd=None):
     """Run ``python -m`` with the arguments, and yield the server's address and its token."""
     home.mkdir()
     settings = {
-        "ServerApp": {"ip": "127.0.0.1", "port": 0, "allow_root": True},
+        "ServerApp": {"ip": "127.0.0.1", "port": 0, "allow_root": True, "log_level": "ERROR"},
         "LabApp": {"open_browser": False, "expose_app_in_browser": True},
     }
     (home / "jupyter_lab_config.json").write_text(json.dumps(settings), encoding="utf-8")
@@ -55,7 +55,8 @@ def go_to(page, text):
     page.evaluate(
         """async (text) => {
             const notebook = jupyterapp.shell.currentWidget.content;
-            const i = notebook.widgets.findIndex((c) => c.model.sharedModel.source.includes(text));
+            const sources = notebook.widgets.map((cell) => cell.model.sharedModel.source);
+            const i = sources.findIndex((source) => source.includes(text));
             notebook.activeCellIndex = i;
             await notebook.scrollToItem(i, "start");
         }""",

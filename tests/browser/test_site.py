@@ -27,12 +27,14 @@ FAULTS = """() => {
         const what = `${e.tagName} ${e.textContent.slice(0, 30)}`;
         if (box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight)
             faults.add(`off the screen: ${what}`);
-        if (style.overflowX !== "visible" && e.scrollWidth > e.clientWidth + 1 && !e.closest("svg"))
+        const clips = style.overflowX !== "visible" && !e.closest("svg");
+        if (clips && e.scrollWidth > e.clientWidth + 1)
             faults.add(`clipped: ${what}`);
         const hasText = [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim());
-        const zoom = e.getScreenCTM ? Math.hypot(e.getScreenCTM().a, e.getScreenCTM().b) : scale;
+        const matrix = e.getScreenCTM?.();
+        const zoom = matrix ? Math.hypot(matrix.a, matrix.b) : scale;
         const size = (parseFloat(style.fontSize) * zoom) / scale;
-        if (hasText && !e.closest("math") && size < (e.closest(".imbteach") ? 14 : 20))
+        if (hasText && !e.closest("math") && size < (e.closest(".imbteach") ? 15 : 20))
             faults.add(`${size.toFixed(0)} px: ${what}`);
         if (e.matches("img.figure")) {
             // Figures are drawn with 12-point text, which is 16.7 pixels at their own width.

@@ -41,9 +41,11 @@ class _MathML(IPythonRenderer):
 
 def _mathml(latex: str, display: str) -> str:
     try:
-        return latex2mathml.converter.convert(latex, display=display)
+        mathml = latex2mathml.converter.convert(latex, display=display)
     except Exception:  # The converter's errors have no common base class.
         raise ValueError(f"the formula {latex!r} cannot be read. Check its braces.") from None
+    # MathML takes text for empty space, and would put none round the + between two words.
+    return mathml.replace("<mtext>", '<mi mathvariant="normal">').replace("</mtext>", "</mi>")
 
 
 def markdown(source: str, folder: str = "", attachments: Any = None) -> str:
@@ -98,7 +100,8 @@ def _output(output: Mapping[str, Any], models: Mapping[str, Any]) -> str:
         return ""
     error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
     text = strip_ansi(output.get("text") or data.get("text/plain") or error).rstrip()
-    return f'<pre class="printed">{escape(text)}</pre>' if text else ""
+    prose = " prose" * any(len(line) > 80 for line in text.splitlines())
+    return f'<pre class="printed{prose}">{escape(text)}</pre>' if text else ""
 
 
 def _outputs(outputs: Sequence[Mapping[str, Any]], models: Mapping[str, Any]) -> str:

@@ -1,7 +1,7 @@
 // The charts and controls that every explorer is built from. Text is only ever set as text.
 
 const SVG = "http://www.w3.org/2000/svg";
-const BOX = { width: 300, height: 232, left: 52, right: 286, top: 8, bottom: 188 };
+const BOX = { width: 300, height: 232, left: 56, right: 286, top: 8, bottom: 186 };
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -87,11 +87,11 @@ function axes({ x, y }, X, Y) {
     ...y.ticks.map(([at]) => svg("path", { class: "grid", d: `M${left},${Y(at)}H${right}` })),
     svg("path", { class: "axis", d: `M${left},${top}V${bottom}H${right}` }),
     ...x.ticks.map(([at]) => svg("path", { class: "axis", d: `M${X(at)},${bottom}v4` })),
-    ...x.ticks.map(([at, words]) => text({ x: X(at), y: bottom + 19 }, words)),
+    ...x.ticks.map(([at, words]) => text({ x: X(at), y: bottom + 20 }, words)),
     ...y.ticks.map(([at, words]) =>
       text({ x: left - 5, y: Y(at) + 5, "text-anchor": "end" }, words),
     ),
-    text({ x: (left + right) / 2, y: height - 5 }, x.label),
+    text({ x: (left + right) / 2, y: height - 4 }, x.label),
     text({ transform: `translate(13,${(top + bottom) / 2}) rotate(-90)` }, y.label),
   ];
 }

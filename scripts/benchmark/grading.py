@@ -5,11 +5,9 @@ the last feedback page. Memory is the peak, over time, of the summed proportiona
 the command and all its descendants, so a page that forked processes share counts once.
 """
 
-import argparse
 import contextlib
 import csv
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -27,6 +25,8 @@ from imbteach.course.grading.course import Course
 from imbteach.course.grading.example import ASSIGNMENT, submission
 from imbteach.course.grading.release import init
 from imbteach.course.grading.running.launcher import why_uncontained
+
+CLASS, LARGE_CLASS = 60, 600
 
 
 class Cost(NamedTuple):
@@ -121,28 +121,15 @@ def stock(empty: Path, size: int) -> tuple[Path, float]:
     return course, sum(steps)
 
 
-def main(argv: list[str] | None = None) -> None:
+def main() -> None:
     """Print the figures. Exit with an error if the marks differ."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=60, help="class to compare on; 0 skips")
-    parser.add_argument("--large", type=int, default=600, help="large class; 0 skips")
-    args = parser.parse_args(argv)
-    contained = f"off ({why_uncontained()})" if why_uncontained() else "on"
-    print(f"{platform.system()}, {os.cpu_count()} cores, containment {contained}", flush=True)
+    print("containment", f"off ({why_uncontained()})" if why_uncontained() else "on")
     with tempfile.TemporaryDirectory() as folder:
         init(empty := Path(folder, "empty"))
-        if args.size:
-            our_course, cost = ours(empty, args.size)
-            their_course, seconds = stock(empty, args.size)
-            our_marks, their_marks = marks(our_course), marks(their_course)
-            if not our_marks or our_marks != their_marks:
-                sys.exit(f"The marks differ: {our_marks.items() ^ their_marks.items()}")
-            print(
-                f"{seconds / cost.seconds:.1f} times as fast; all {len(our_marks)} marks agree"
-            )
-        if args.large:
-            ours(empty, args.large)
-
-
-if __name__ == "__main__":
-    main()
+        our_course, cost = ours(empty, CLASS)
+        their_course, seconds = stock(empty, CLASS)
+        our_marks, their_marks = marks(our_course), marks(their_course)
+        if not our_marks or our_marks != their_marks:
+            sys.exit(f"The marks differ: {our_marks.items() ^ their_marks.items()}")
+        print(f"{seconds / cost.seconds:.1f} times as fast; all {len(our_marks)} marks agree")
+        ours(empty, LARGE_CLASS)

@@ -1,0 +1,33 @@
+"""Time each lesson, from starting its kernel to the last cell, and the published course."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from imbteach.course.publish.lessons import bundled
+from imbteach.course.publish.site import publish
+
+PEAK = "import re; print(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])"
+
+
+def main() -> None:
+    """Print the figures. The peak memory is read from Linux's /proc."""
+    for path in bundled():
+        notebook = nbformat.read(path, as_version=4)
+        notebook.cells.append(nbformat.v4.new_code_cell(PEAK))
+        start = time.perf_counter()
+        NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+        megabytes = int(notebook.cells[-1].outputs[0].text) * 1024 / 1e6
+        print(
+            f"{path.stem}: {time.perf_counter() - start:.0f} s, {megabytes:.0f} MB", flush=True
+        )
+    with tempfile.TemporaryDirectory() as out:
+        for what in ("the whole course", "again, unchanged"):
+            start = time.perf_counter()
+            publish([], Path(out))
+            print(f"publish {what}: {time.perf_counter() - start:.0f} s")
+        largest = max(deck.stat().st_size for deck in Path(out).glob("slides/*.html"))
+        print(f"largest deck: {largest / 1e6:.1f} MB")
