@@ -11,7 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 from tests.browser.lab import run_all, serving
 from tests.conftest import QUIET
 
-MOVES = 40
+MOVES, FRAME = 40, 1000 / 60
 SET_UP = """
 import ipywidgets, matplotlib.pyplot as plt, imbteach as it
 from sklearn.linear_model import LogisticRegression
@@ -76,6 +76,9 @@ def milliseconds(page: Page) -> float:
     (sliders if sliders.count() else controls).first.focus()
     page.evaluate(WATCH)
     for move in range(MOVES):
+        # Spread the presses evenly over the screen's refresh cycle.
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+        page.wait_for_timeout(move * FRAME / MOVES)
         page.keyboard.press("ArrowDown" if move % 2 else "ArrowUp")
         page.wait_for_function(f"times.length > {move}", polling=100)
     return median(page.evaluate("times"))
