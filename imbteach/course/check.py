@@ -15,6 +15,7 @@ from nbgrader.utils import compute_checksum, is_grade, is_locked, is_solution
 
 from imbteach.concepts.homework.feedback import UNANSWERED, read_mistake
 from imbteach.concepts.homework.variant import BLANK_ID
+from imbteach.course.client import Client
 from imbteach.course.material import material
 
 MOST_MEGABYTES = 50
@@ -109,6 +110,10 @@ def _find_damage(notebook: NotebookNode, report: Report) -> None:
             )
 
 
+class _Runner(Execute, Client):
+    """nbgrader's own way of running a notebook."""
+
+
 def _run(notebook: NotebookNode, folder: Path, report: Report) -> list[NotebookNode]:
     """Run a copy under nbgrader's own limits, and return the cells that it got through."""
     # Fresh cells, so that neither old outputs nor a tag that skips a cell can hide a problem.
@@ -119,7 +124,7 @@ def _run(notebook: NotebookNode, folder: Path, report: Report) -> list[NotebookN
         if cell.cell_type == "code"
     ]
     started: list[NotebookNode] = []
-    runner = Execute(
+    runner = _Runner(
         kernel_name=NATIVE_KERNEL_NAME,
         timeout=SECONDS_PER_CELL,
         extra_arguments=["--log-level=ERROR", "--HistoryManager.hist_file=:memory:"],

@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
+from imbteach.course.client import Client
 from imbteach.course.publish.lessons import bundled
 from imbteach.course.publish.site import publish
 
@@ -19,7 +19,7 @@ def main() -> None:
         notebook = nbformat.read(path, as_version=4)
         notebook.cells.append(nbformat.v4.new_code_cell(PEAK))
         start = time.perf_counter()
-        NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+        Client(notebook, resources={"metadata": {"path": path.parent}}).execute()
         megabytes = int(notebook.cells[-1].outputs[0].text) * 1024 / 1e6
         print(
             f"{path.stem}: {time.perf_counter() - start:.0f} s, {megabytes:.0f} MB", flush=True

@@ -1,5 +1,6 @@
 """The project's bands. Run as a module, with a number of students, for the manual's figures."""
 
+import contextlib
 import sys
 
 import numpy as np
@@ -47,5 +48,6 @@ def test_the_unseen_pumps_are_new():
 
 if __name__ == "__main__":
     students = [f"s{number:04}" for number in range(int(sys.argv[1]))]
-    table = pd.DataFrame(cost_shares(solved(NAME, student)) for student in students)
+    with contextlib.redirect_stdout(None):
+        table = pd.DataFrame(cost_shares(solved(NAME, student)) for student in students)
     print(table.describe().round(3))

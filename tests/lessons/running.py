@@ -12,8 +12,8 @@ from unittest import mock
 import cloudpickle
 import matplotlib.pyplot as plt
 import nbformat
-from nbclient import NotebookClient
 
+from imbteach.course.client import Client
 from imbteach.course.material import material
 
 NOTEBOOKS = material("notebooks")
@@ -71,7 +71,7 @@ def execute(notebook, last=""):
     notebook.cells = [nbformat.v4.new_code_cell(GUARDS), *notebook.cells]
     notebook.cells.append(nbformat.v4.new_code_cell(last))
     environment = {k: v for k, v in os.environ.items() if k != "MPLBACKEND"}
-    client = NotebookClient(notebook, timeout=600, resources={"metadata": {"path": NOTEBOOKS}})
+    client = Client(notebook, timeout=600, resources={"metadata": {"path": NOTEBOOKS}})
     client.execute(env=environment)
     notebook.cells = notebook.cells[1:-1]
     return notebook

@@ -16,11 +16,11 @@ from pathlib import Path
 import joblib
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from tqdm import tqdm
 
 import imbteach
+from imbteach.course.client import Client
 from imbteach.course.publish.lessons import Lesson
 
 CELL_SECONDS = 600
@@ -81,7 +81,7 @@ def _execute(lesson: Lesson, stop: threading.Event) -> None:
             raise CancelledError
 
     lesson.notebook.metadata.widgets = {}
-    client = NotebookClient(
+    client = Client(
         lesson.notebook,
         kernel_name="python3",
         timeout=CELL_SECONDS,

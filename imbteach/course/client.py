@@ -1,0 +1,18 @@
+"""nbclient's notebook runner, without its hang on ``interact`` and other Output widgets."""
+
+from typing import Any
+
+from nbclient import NotebookClient
+
+
+class Client(NotebookClient):
+    """Records what an Output widget shows, but does not echo it to the kernel.
+
+    The echo uses the socket on which the cell's reply is awaited, and can swallow the signal
+    that the reply has come: https://github.com/jupyter/nbclient/issues/312.
+    """
+
+    def on_comm_open_jupyter_widget(self, msg: dict[str, Any]) -> Any:
+        if output := super().on_comm_open_jupyter_widget(msg):
+            output.sync_state = lambda: None
+        return output
