@@ -125,6 +125,7 @@ def _run(notebook: NotebookNode, folder: Path, report: Report) -> list[NotebookN
     ]
     started: list[NotebookNode] = []
     runner = _Runner(
+        nb=fresh,
         kernel_name=NATIVE_KERNEL_NAME,
         timeout=SECONDS_PER_CELL,
         extra_arguments=["--log-level=ERROR", "--HistoryManager.hist_file=:memory:"],

@@ -1,4 +1,4 @@
-"""nbclient's notebook runner, without its hang on ``interact`` and other Output widgets."""
+"""nbclient's notebook runner, without its stall on ``interact`` and other Output widgets."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ class Client(NotebookClient):
     """Records what an Output widget shows, but does not echo it to the kernel.
 
     The echo uses the socket on which the cell's reply is awaited, and can swallow the signal
-    that the reply has come: https://github.com/jupyter/nbclient/issues/312.
+    that the reply has come. The cell then waits for its whole timeout. See
+    https://github.com/jupyter/nbclient/issues/312.
     """
 
     def on_comm_open_jupyter_widget(self, msg: dict[str, Any]) -> Any:

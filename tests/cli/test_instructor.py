@@ -65,6 +65,7 @@ def test_the_report_counts_the_hints_that_students_got(course):
     for count, hint in counted:
         assert sum(hint in page for page in pages) == int(count)
     assert not [page for page in pages if re.search("Rubric|HIDDEN|homework\\.", page)]
+    assert "There is no answer yet.</p>" in "".join(pages)
 
 
 def test_init_again_keeps_every_edit(course, capsys):

@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 from nbgrader import utils
 
-from imbteach.concepts.homework.feedback import read_mistake
+from imbteach.concepts.homework.feedback import UNANSWERED, read_mistake
 from imbteach.course.grading.assignment import Assignment, grade_id, is_test
 from imbteach.course.grading.course import Course
 from imbteach.course.grading.files import number, write
@@ -26,7 +26,10 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters.update(
     number=number,
     words=lambda name: re.sub(r"^q(?=\d)", "", name).replace("_", " "),
-    untagged=lambda message: re.sub(r" \[[a-z0-9_]+\]\Z", "", message),
+    # After the deadline, it is too late to be told to write an answer and run its check.
+    untagged=lambda text: re.sub(r" \[[a-z0-9_]+\]\Z", "", text).removesuffix(
+        f"\n{UNANSWERED.hint}"
+    ),
 )
 
 
