@@ -124,8 +124,7 @@ def _run(notebook: NotebookNode, folder: Path, report: Report) -> list[NotebookN
         if cell.cell_type == "code"
     ]
     started: list[NotebookNode] = []
-    runner = _Runner(
-        nb=fresh,
+    runner = _Runner(  # type: ignore[call-arg]  # Execute supplies the notebook later.
         kernel_name=NATIVE_KERNEL_NAME,
         timeout=SECONDS_PER_CELL,
         extra_arguments=["--log-level=ERROR", "--HistoryManager.hist_file=:memory:"],
