@@ -79,6 +79,7 @@ def test_a_lesson_presents_live_at_a_size_for_a_hall(visit):
     go_to(page, "### One slider moves every view")
     command(page, "deck:start")
     explorer = page.locator(".imbteach")
+    expect(page.get_by_role("heading", name="One slider moves")).to_be_in_viewport(ratio=0.99)
     slider, before = explorer.get_by_role("slider"), readouts(explorer)
     for _ in range(5):
         slider.press("ArrowLeft")
