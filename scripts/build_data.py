@@ -111,7 +111,7 @@ def main() -> None:
         path = ROOT / "imbteach" / "data" / f"{name}.csv.gz"
         gzip = {"method": "gzip", "mtime": 0}
         table.to_csv(path, index=False, lineterminator="\n", compression=gzip)
-    records = thyroid_records().filter(regex="^(?!.*_measured)")
+    records = thyroid_records().filter(regex="^(?!.*_measured)").drop_duplicates()
     records.to_csv(ROOT / "notebooks/data/thyroid_clinic.csv", index=False, lineterminator="\n")
 
 

@@ -112,8 +112,9 @@ class Report:
         self._summary = (
             f"The test set has {y.sum():,} positives in {len(y):,} ({prevalence:.1%}). "
             f"A false alarm costs {alarm:g} and a miss {miss:g}. Flagging from a risk of "
-            f"{threshold:.3g} gives {n.fn:,} misses and {n.fp:,} false alarms. On cost, that "
-            f"{verdict} the baseline of flagging {'everybody' if flag_all else 'nobody'}."
+            f"{threshold:.3g} misses {n.fn:,} of the positives and flags {n.fp:,} of the "
+            f"negatives. On cost, that {verdict} "
+            f"the baseline of flagging {'everybody' if flag_all else 'nobody'}."
         )
         self._expected = f"The model expects {p.sum():,.0f} positives."
         figure = Figure(figsize=(3.9, 3.1), layout="constrained")

@@ -14,14 +14,17 @@ class TestLesson(Experiments):
         assert (n.inflated > truth).all()
         for risk in (n.plain, n.corrected):
             assert risk.sum() == pytest.approx(frauds, rel=0.25)
-            assert np.abs(risk - truth).mean() < 0.002
+        near, repaired, far = (
+            np.abs(r - truth).mean() for r in (n.plain, n.corrected, n.inflated)
+        )
+        assert near < repaired < far / 50
         risks = (n.plain, n.constant, n.inflated)
         plain, constant, inflated = (np.mean((risk - n.y_test) ** 2) for risk in risks)
         assert plain < constant < inflated / 5
 
-        assert n.errors["SMOTE"].mean() > n.errors["copies"].mean()
-        assert np.ptp(n.after_smote["ROC AUC"]) < 0.005
-        assert np.ptp(n.after_smote["Brier score"][1:]) < 0.0003
+        assert n.errors["SMOTE, corrected"] > 1.5 * n.errors["copies, corrected"]
+        assert n.errors["SMOTE, recalibrated"] < n.errors["SMOTE, corrected"]
+        assert n.errors.idxmin() == "plain"
 
         assert n.risk.mean() > 1.8 * n.hidden.mean()
         assert n.estimates["calibrated filter"] == pytest.approx(n.hidden.mean(), abs=0.015)

@@ -26,7 +26,7 @@ class TestLesson(Experiments):
         assert n.lead.quantile(0.025) < 0
         assert 0.85 < (n.lead > 0).mean() < 0.95
         assert n.interval.max() < -15
-        assert 0.35 < (n.redrawn["hellinger"] < n.redrawn["log IR"]).mean() < 0.75
+        assert 0.6 < (n.redrawn["hellinger"] < n.redrawn["log IR"]).mean() < 0.72
         assert n.by_chance.min() > 1
         assert 4 <= np.ceil(n.by_chance).median() <= 6
         assert (n.by_chance % 1).max() < 0.2
@@ -48,6 +48,7 @@ class TestLesson(Experiments):
         shuttle = n.study.scores.loc["shuttle", ("tree", "geometric")]
         run.says("mean from 0 to 0.75", 0, shuttle)
         run.says("All five learners put IR last", when=(n.ranks["IR"] == 7).all())
+        run.says("and is tiny", when=n.friedmanchisquare(*n.ranks.T.to_numpy()).pvalue < 0.001)
         run.says("make 21 pairs, and so 21 chances", math.comb(7, 2), math.comb(7, 2))
         run.given("false alarm stays at 5%")
 

@@ -16,16 +16,16 @@ class TestLesson(Experiments):
     def conclusions(self, n):
         cost = n.report.measures.loc["cost per example"]
         assert cost.high < cost.baseline
-        assert n.options.cost.idxmin() == "best by search"
+        assert n.options.cost["best by search"] == n.options.cost.min()
+        expected, found = n.risk[n.between].sum(), n.y_train[n.between].sum()
+        assert abs(expected - found) <= 3 * np.sqrt(max(expected, found))
         assert (n.final.predict(n.X_test) == (n.test_risk >= n.threshold)).all()
 
     def claims(self, run, n):
         ill = np.flatnonzero(n.y)
         run.says("filed the ill patients first", when=ill.max() == len(ill) - 1)
-        run.says("a far higher threshold", when=n.searched > 3 * n.threshold)
-        saving = (n.options.cost.iloc[1] - n.options.cost.iloc[2]) * len(n.risk)
-        run.says("the price of about two misses", when=1 < saving / n.COST_FN < 2.2)
-        run.says("Had two more of those", when=saving < 2 * (n.COST_FN + n.COST_FP))
+        run.says("We removed them", when=not n.table.duplicated().any())
+        run.says("lands next to the formula", when=abs(n.searched - n.threshold) < 0.01)
 
 
 def with_settings(path, target, positive):
