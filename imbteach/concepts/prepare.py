@@ -1,6 +1,7 @@
 """Get a user's own table ready for a model, and say what was done to it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,7 +32,8 @@ class Prepared:
 
 def _spelling(value: Any) -> str:
     """Make 1, 1.0 and "1" one label, and "Yes" and " yes" another."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip().casefold())
+    text = unicodedata.normalize("NFKC", str(value)).strip().casefold()
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", text)
 
 
 def _target(table: pd.DataFrame, target: Any) -> Any:
@@ -44,6 +46,8 @@ def _target(table: pd.DataFrame, target: Any) -> Any:
 
 
 def _labels(column: pd.Series, positive: Any, notes: list[str]) -> pd.Series:
+    if column.empty:
+        raise Advice(f"{column.name!r} is empty. Choose the column that holds the classes.")
     spelt = column.astype(object).map(_spelling)
     classes = column.groupby(spelt).first().tolist()
     if len(classes) > MOST_CLASSES:
@@ -65,9 +69,10 @@ def _labels(column: pd.Series, positive: Any, notes: list[str]) -> pd.Series:
         if count < COMFORTABLE:
             notes.append(f"With only {count} {kind}, expect wide intervals.")
     if len(classes) > 2:
+        rest = [label for label in classes if _spelling(label) != _spelling(positive)]
         notes.append(
             f"{column.name!r} has {len(classes)} classes, so {positive!r} is set against all "
-            "the rest. To tell them all apart, see lesson 3."
+            f"the rest: {listed(rest, MOST_CLASSES)}. To tell them all apart, see lesson 3."
         )
     if y.mean() > 0.5:
         notes.append(

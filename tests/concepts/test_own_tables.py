@@ -95,3 +95,13 @@ def test_a_notebook_shows_one_sentence_and_no_traceback(table, rows, target, pos
     with pytest.raises(ValueError, match=cause) as raised:
         it.prepare_table(table[:rows], target=target, positive=positive)
     assert raised.value._render_traceback_() == [str(raised.value)]
+
+
+def test_labels_that_look_alike_are_one_class_and_a_misspelling_is_shown():
+    labels = ["défaut", "de\u0301faut", "ok", "ｏｋ"] * 30 + ["défault"]
+    table = pd.DataFrame({"x": np.arange(121) / 7, "y": labels})
+    data = it.prepare_table(table, target="y", positive="Défaut")
+    assert data.y.sum() == 60
+    assert "has 3 classes" in repr(data) and "the rest: 'défault' and 'ok'." in repr(data)
+    with pytest.raises(ValueError, match="'y' is empty"):
+        it.prepare_table(table.assign(y=None), target="y", positive="ok")

@@ -37,8 +37,9 @@ class Roster:
 
 def points_possible(table: pd.DataFrame) -> int | None:
     """Return the line that gives Canvas's scales: it has marks and no student ID."""
+    is_id = table.columns.str.casefold() == "id"
     for line, row in table.head(3).iterrows():
-        if len(row) > 2 and not row.iloc[1] and row.str.fullmatch(NUMBER).any():
+        if not any(row[is_id]) and row.str.fullmatch(NUMBER).any():
             return int(str(line))
     return None
 

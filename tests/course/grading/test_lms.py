@@ -279,3 +279,10 @@ def test_any_two_names_get_two_safe_folders():
     folders = {folder_name(name) for name in names}
     assert len(folders) == len(names)
     assert not [f for f in folders if set(f) & set("/\\<:") or f.strip(". ") != f]
+
+
+def test_canvas_columns_may_be_moved(tmp_path):
+    text = "Homework 1 (8),Student,SIS Login ID,ID\n28.00,    Points Possible,,\n,One,u1,11\n"
+    roster = read_roster(save(tmp_path / "r.csv", text))
+    assert columns.choose(roster, "hw1_confusion", None).most == "28.00"
+    assert [person.id for person in roster.people.values()] == ["11"]
