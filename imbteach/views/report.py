@@ -116,6 +116,12 @@ class Report:
             f"negatives. On cost, that {verdict} "
             f"the baseline of flagging {'everybody' if flag_all else 'nobody'}."
         )
+        if not n.fn:
+            # The bootstrap redraws these rows, so it cannot imagine a kind that never occurred.
+            self._summary += (
+                " With no miss to go on, the intervals for the cost and the two areas are too "
+                "narrow: go by that for recall. If this seems too good, look for a leak."
+            )
         self._expected = f"The model expects {p.sum():,.0f} positives."
         figure = Figure(figsize=(3.9, 3.1), layout="constrained")
         plot_reliability(y, p, ax=figure.subplots())

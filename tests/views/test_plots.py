@@ -48,3 +48,10 @@ def test_a_saved_report_keeps_its_title_as_text_and_replaces_nothing(tmp_path):
     assert b"<i>" not in (tmp_path / "r.html").read_bytes()
     with pytest.raises(ValueError, match="exists already"):
         report.save(tmp_path / "r.html")
+
+
+@pytest.mark.parametrize(("threshold", "warned"), [(0.5, True), (0.85, False)])
+def test_a_report_with_no_miss_warns_that_its_bootstrap_is_too_sure(threshold, warned):
+    risks = [0.1, 0.2, 0.8, 0.9]
+    report = it.Report([0, 0, 1, 1], risks, threshold=threshold, cost_fp=1, cost_fn=1)
+    assert ("too narrow" in repr(report)) == warned
