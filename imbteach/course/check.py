@@ -161,9 +161,9 @@ def _read_errors(cells: list[NotebookNode], report: Report) -> None:
         elif error.ename in ("CellTimeoutError", "KeyboardInterrupt"):
             report.failing.append(f"{place}: it was stopped after {SECONDS_PER_CELL} seconds.")
         else:
-            report.failing.append(
-                f"{place}: {error.ename}: {textwrap.shorten(error.evalue, 300)}"
-            )
+            # From Python 3.13, an unclosed bracket has a private name of its own.
+            name = error.ename.replace("_IncompleteInputError", "SyntaxError")
+            report.failing.append(f"{place}: {name}: {textwrap.shorten(error.evalue, 300)}")
     report.notes += [
         f"{place}: the line `raise NotImplementedError()` is still there."
         for place in stubs_left

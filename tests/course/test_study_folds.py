@@ -13,7 +13,8 @@ from imbteach.course.study.collection import as_problem
 from imbteach.course.study.folds import count_hits, oversample, prepare
 from imbteach.course.study.learners import LEARNERS, Rows
 
-pytestmark = pytest.mark.filterwarnings("error")
+# imbalanced-learn's SMOTEN calls a function that SciPy 1.18 deprecates.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:`distance_matrix` is deprecated")
 
 
 def features(y, kind):

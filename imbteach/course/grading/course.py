@@ -81,7 +81,8 @@ class Course:
     def locked(self, assignment: str) -> Iterator[None]:
         """Keep other commands off an assignment. SQLite's lock dies with its process."""
         self.state(assignment).mkdir(parents=True, exist_ok=True)
-        with contextlib.closing(sqlite3.connect(self.state(assignment) / "lock", 0)) as lock:
+        lock = sqlite3.connect(self.state(assignment) / "lock", timeout=0)
+        with contextlib.closing(lock):
             try:
                 lock.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError:

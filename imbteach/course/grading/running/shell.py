@@ -139,7 +139,7 @@ class Shell(InteractiveShell):
         except Exception:
             message = ""
         return {
-            "name": type(error).__name__,
+            "name": "SyntaxError" if isinstance(error, SyntaxError) else type(error).__name__,
             "message": message,
             "origin": origin,
             "assertion": isinstance(error, AssertionError),
