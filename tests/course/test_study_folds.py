@@ -13,8 +13,8 @@ from imbteach.course.study.collection import as_problem
 from imbteach.course.study.folds import count_hits, oversample, prepare
 from imbteach.course.study.learners import LEARNERS, Rows
 
-# imbalanced-learn's SMOTEN calls a function that SciPy 1.18 deprecates.
-pytestmark = pytest.mark.filterwarnings("error", "ignore:`distance_matrix` is deprecated")
+# imbalanced-learn's SMOTEN calls functions that SciPy 1.18 deprecates.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.* in favor of `scipy.spatial")
 
 
 def features(y, kind):
