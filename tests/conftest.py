@@ -1,8 +1,16 @@
+import os
 import shutil
 
 import pytest
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def site_folder(tmp_path_factory):
+    """Where the course is published. Workers share its saved outputs, to run a lesson once."""
+    own = tmp_path_factory.getbasetemp()
+    return (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "host/some/path"
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,12 @@ from imbteach.course.client import Client
 from imbteach.course.publish.lessons import bundled
 from imbteach.course.publish.site import publish
 
-PEAK = "import re; print(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])"
+PEAK = r"""
+import pathlib, psutil, re
+_family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+_status = "".join(pathlib.Path(f"/proc/{each.pid}/status").read_text() for each in _family)
+print(sum(map(int, re.findall(r"VmHWM:\s*(\d+)", _status))))
+"""
 
 
 def main() -> None:

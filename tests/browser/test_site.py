@@ -47,10 +47,9 @@ FAULTS = """() => {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("host") / "some" / "path"
-    assert main(["publish", "--out", str(out)]) == 0
-    return out
+def site(site_folder):
+    assert main(["publish", "--out", str(site_folder)]) == 0
+    return site_folder
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,10 @@ import statistics
 
 import pytest
 
-from tests.lessons.running import NOTEBOOKS, Run, execute, printed, read, tagged, with_seed
+from imbteach.course.publish.execute import fill_outputs
+from imbteach.course.publish.lessons import chosen
+from imbteach.course.publish.site import CACHE
+from tests.lessons.running import NOTEBOOKS, Run, printed, read, tagged, with_seed
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -17,8 +20,10 @@ class Lesson:
 
     @pytest.fixture(scope="class")
     @classmethod
-    def blank(cls):
-        return execute(read(cls.name))
+    def blank(cls, site_folder):
+        [lesson] = chosen([cls.name])
+        fill_outputs([lesson], site_folder / CACHE)
+        return lesson.notebook
 
     @pytest.fixture(scope="class")
     @classmethod
